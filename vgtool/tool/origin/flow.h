@@ -1,0 +1,39 @@
+/* Moves shadow, with its origins, between memory and values. Reading fresh memory makes a source; storing adds a copy to
+   the history. The functions here are for a thread that is in a system call, a client request, a hook or a step. */
+#ifndef UNDEFGRIND_ORIGIN_FLOW_H
+#define UNDEFGRIND_ORIGIN_FLOW_H
+
+#include "origin/object.h"
+#include "origin/origin.h"
+
+enum { VALUE_MAX_BYTES = 32, VALUE_MAX_SLOTS = 8 };
+
+/* The bits of one value, least significant first. */
+typedef union {
+    UChar u8[32];
+    UShort u16[16];
+    UInt u32[8];
+    ULong u64[4];
+} __attribute__((aligned(16))) Bits;
+
+/* The shadow of one value. */
+typedef struct {
+    Bits undefined;
+    Origin origin[VALUE_MAX_SLOTS];
+} Shadow;
+
+/* The shadow of 1 to 32 bytes. Bits of out->undefined past `size` become 0. */
+void flow_read(ThreadId tid, Addr a, UInt size, Shadow *out);
+
+void flow_write(ThreadId tid, Addr a, UInt size, const Shadow *in);
+
+/* What origin_of_bit gives for the lowest undefined bit of the byte at `a`, which must have one. */
+Origin flow_origin_at(ThreadId tid, Addr a);
+
+/* Does to shadow what memmove does to data. */
+void flow_copy(ThreadId tid, Addr to, Addr from, SizeT size);
+
+/* Records a copy into `into` for data that changes owner without moving. Call it before the new owner's region_add. */
+void flow_hand_over(ThreadId tid, Addr a, SizeT size, Tag *into);
+
+#endif

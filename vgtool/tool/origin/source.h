@@ -1,0 +1,60 @@
+/* What a report can learn from an origin: the source as it was at the first read, and the copies since. */
+#ifndef UNDEFGRIND_ORIGIN_SOURCE_H
+#define UNDEFGRIND_ORIGIN_SOURCE_H
+
+#include "origin/object.h"
+#include "origin/origin.h"
+
+/* `count` runs of undefined bits, `stride_bits` apart. Bits count from the object's start. */
+typedef struct {
+    ULong start_bit;
+    ULong length_bits;
+    ULong stride_bits; /* 0 when count is 1 */
+    ULong count;
+} UnwrittenRuns;
+
+/* The undefined bits of bytes [start, end) of an object, in ascending order. The window is the whole object unless that
+   is large, irregular or a big frame; it always holds the byte whose read made the snapshot. */
+typedef struct {
+    SizeT start, end;
+    UInt n_runs;
+    UnwrittenRuns *runs;
+} Snapshot;
+
+/* Small blocks and frames that look alike, and are read from the same place, share one Source. Its `object.start` and
+   `object.instance` are then those of the first. */
+typedef struct {
+    ULong id; /* never reused */
+    Object object;
+    UWord first_word; /* the object's first 8 bytes if they were defined and point into a file's mapping, as a vtable
+                         pointer does; else 0 */
+    const Trace *read;
+    Snapshot unwritten;
+} Source;
+
+enum { HISTORY_MAX_COPIES = 16 };
+
+typedef struct {
+    const Trace *trace;
+    Tag *into; /* the tensor that received the value, or NULL */
+} Copy;
+
+typedef struct {
+    const Source *source;
+    ULong bit_offset; /* from the object's start, and inside it */
+    UInt n_copies;
+    Copy copies[HISTORY_MAX_COPIES]; /* oldest first */
+    Bool copies_omitted;             /* some were left out before the last */
+} Provenance;
+
+/* Takes the result of origin_of_bit. Returns False if the origin is unknown.
+   The pointers are good until client code next runs. */
+Bool origin_explain(Origin origin, Provenance *provenance);
+
+/* The same source and offset, without the cost of the history. Returns NULL if the origin is unknown. */
+const Source *origin_source(Origin origin, ULong *bit_offset);
+
+/* Where the source's object starts, if it is a heap block or region that still exists; else 0. */
+Addr origin_live_start(ThreadId tid, Origin origin);
+
+#endif

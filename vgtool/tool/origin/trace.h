@@ -1,0 +1,39 @@
+/* Call stacks, interned: equal stacks are the same pointer, and live for the whole run. */
+#ifndef UNDEFGRIND_ORIGIN_TRACE_H
+#define UNDEFGRIND_ORIGIN_TRACE_H
+
+#include "pub_tool_basics.h"
+#include "pub_tool_execontext.h"
+
+/* The interpreter's frames at one moment. Interned by whoever supplies them. */
+typedef struct PythonStack PythonStack;
+
+typedef struct Trace {
+    struct Trace *next;
+    UWord hash;
+    const PythonStack *python; /* NULL where no Python code was running */
+    DiEpoch epoch;             /* finds the objects that held `ips`, also after they were unloaded */
+    UInt depth;                /* 1 to --num-callers */
+    Addr ips[];                /* innermost first; a caller's is its return address less 1 */
+} Trace;
+
+/* The registers from which unwinding starts. */
+typedef struct {
+    Addr ip, sp, fp;
+} CodePoint;
+
+/* The stack of a thread that is in a system call, a client request or a hook. */
+const Trace *trace_of_thread(ThreadId tid);
+
+const Trace *trace_at(ThreadId tid, const CodePoint *point);
+
+/* A stack of one frame, with no Python part. */
+const Trace *trace_of_ip(Addr ip);
+
+/* The same native frames, for the core's printing and suppression matching. */
+ExeContext *trace_context(const Trace *trace);
+
+/* `reader` is called for every trace from now on, which includes each malloc and free. */
+void trace_set_python_reader(const PythonStack *(*reader)(ThreadId tid));
+
+#endif

@@ -1,0 +1,57 @@
+/* Definedness of memory: one shadow bit for each bit, 1 = undefined, at a fixed distance from the client's byte.
+
+   The client gets the addresses below SHADOW_CLIENT_LIMIT. Three arrays mirror them:
+     bits     one byte for each byte
+     origins  one Origin for each aligned 4 bytes (a slot)
+     flags    one byte for each slot: which of its bytes have their origin in `origins`
+   An undefined byte whose flag is clear is fresh: it was never written, and its origin is whatever object owns the
+   address when it is read. */
+#ifndef UNDEFGRIND_SHADOW_SHADOW_H
+#define UNDEFGRIND_SHADOW_SHADOW_H
+
+#include "pub_tool_basics.h"
+
+#define SHADOW_TIB (1ULL << 40)
+#define SHADOW_CLIENT_LIMIT (8 * SHADOW_TIB)
+#define SHADOW_BITS_BASE (16 * SHADOW_TIB)
+#define SHADOW_FLAGS_BASE (32 * SHADOW_TIB)
+#define SHADOW_ORIGINS_BASE (48 * SHADOW_TIB)
+
+enum {
+    SHADOW_SLOT_BYTES = 4,
+    SHADOW_FLAG_STORED = 0x0F, /* bit i: byte i of the slot has a stored origin */
+    SHADOW_FLAG_SERIAL = 0x10, /* no byte has; the origin slot holds the serial number of this fresh stack word */
+};
+
+static inline UChar *shadow_bits(Addr a) {
+    return (UChar *)(a + SHADOW_BITS_BASE);
+}
+
+static inline UChar *shadow_flags(Addr a) {
+    return (UChar *)(a / SHADOW_SLOT_BYTES + SHADOW_FLAGS_BASE);
+}
+
+static inline ULong *shadow_origin_slot(Addr a) {
+    return (ULong *)SHADOW_ORIGINS_BASE + a / SHADOW_SLOT_BYTES;
+}
+
+/* Whether the whole range has shadow. Every other function here requires it. */
+static inline Bool shadow_covers(Addr a, SizeT size) {
+    return a < SHADOW_CLIENT_LIMIT && size <= SHADOW_CLIENT_LIMIT - a;
+}
+
+/* Reserves the arrays. Exits with a message if there is no room. */
+void shadow_init(void);
+
+void shadow_mark_defined(Addr a, SizeT size);
+
+/* Makes the range undefined and fresh. A large range costs no memory until it is written. */
+void shadow_mark_fresh(Addr a, SizeT size);
+
+/* The distance to the first byte with an undefined bit, or `size` if there is none. */
+SizeT shadow_defined_prefix(Addr a, SizeT size);
+
+/* The distance to the first byte with a defined bit, or `size` if there is none. */
+SizeT shadow_undefined_prefix(Addr a, SizeT size);
+
+#endif
