@@ -1,0 +1,115 @@
+/* Turns code addresses into source lines, and places in a source into variables, types and fields.
+
+   What the core cannot tell comes from the describer, a program that starts when it is first needed. Without it every
+   function here still succeeds, with less to say. An unknown string is NULL, never empty. */
+#ifndef UNDEFGRIND_NAMING_NAMING_H
+#define UNDEFGRIND_NAMING_NAMING_H
+
+#include "origin/source.h"
+
+/* Call once, from post_clo_init. */
+void naming_init(void);
+
+/* ---- Frames ---- */
+
+typedef struct {
+    Addr ip;
+    const HChar *function; /* demangled; "(below main)" for the C library's start-up code, as the core has it */
+    const HChar *file;     /* without its directory */
+    const HChar *directory;
+    UInt line;           /* 0 if unknown */
+    const HChar *object; /* the full path of the program or library */
+    Bool inlined;        /* the next frame is the function that this one was inlined into, at the same ip */
+} Frame;
+
+typedef struct {
+    UInt n_frames;
+    const Frame *frames; /* innermost first */
+} Frames;
+
+/* A trace with its inlined calls expanded, ending at main like the core's stacks. NULL gives no frames.
+   The result is cached, and lives for the whole run. */
+Frames naming_frames(const Trace *trace);
+
+/* ---- Names ---- */
+
+typedef struct {
+    const Source *source;
+    ULong bit_offset; /* from the start of the source's object */
+} Place;
+
+/* Equal for places that are the same field, or the same padding, whatever the array indices on the way.
+   In a stack source it also tells the variable, from whichever line that was read, or else the function: it is then the
+   whole root cause. Any other source's root cause is this key with its allocation. 0 where the type is unknown, and for
+   all elements of a plain heap array. Not stable between runs. Cached: call it for every use. */
+ULong naming_key(Place place);
+
+enum { NAME_MAX_RANK = 16, NAME_MAX_MEMBERS = 256 };
+
+typedef enum {
+    MEMBER_WRITTEN,
+    MEMBER_PARTLY_WRITTEN,
+    MEMBER_UNWRITTEN,
+    MEMBER_UNSEEN, /* outside the window of Source.unwritten */
+} MemberState;
+
+/* A row of a flat layout: a scalar, an array of any type, a union, a library's opaque class, or a hole. */
+typedef struct {
+    const HChar *path; /* from the aggregate, as "stats_.count"; NULL for padding */
+    const HChar *type; /* NULL for padding */
+    ULong start_bit;   /* from the aggregate's start */
+    ULong length_bits;
+    MemberState state; /* at the first read. Padding inside a member does not count against it. */
+    Bool is_culprit;   /* it covers the place */
+    Bool may_be_unset; /* correct code leaves it partly unwritten, as it does a std::string or a union */
+} Member;
+
+typedef struct {
+    /* The stack variable, or what received the block's pointer ("ctx", "p->queue"), or the client's label. */
+    const HChar *variable;
+    /* The variable's or the block's type: "Runner", "float[140]", "cpu_sample[4]". NULL: give the offset alone. */
+    const HChar *type;
+    /* The way from there to the place: "stats_.count", "[2].busy_ticks", "[63]". NULL for a scalar. For padding it
+       leads to the struct that has the hole. To join it to `variable`, add a dot unless it starts with '['. */
+    const HChar *path;
+    /* The same without indices, as "[].busy_ticks", for fingerprints. */
+    const HChar *pattern;
+    /* The innermost named member, with its class: "Stats::count". NULL for padding, and where no struct is involved. */
+    const HChar *field;
+    /* The type of what the path leads to: the scalar, or for padding the struct or long double that has the hole. */
+    const HChar *leaf_type;
+    /* The bits of that scalar or hole, from the same start as `offset_bits`. */
+    ULong leaf_start_bit, leaf_length_bits;
+    Bool is_bit_field;
+    Bool padding;
+    const HChar *padding_after; /* the member before the hole, as "TileKey::level", or NULL */
+    Bool certain;               /* False: say "probably" */
+
+    UInt rank; /* the number of array indices on the path */
+    ULong index[NAME_MAX_RANK];
+
+    /* The size of the stack variable and the place in it. With no variable, and off the stack, they are the object's. */
+    ULong size_bytes, offset_bits;
+    /* One frame: a stack variable's declaration. Where no variable was found, the frames of the object's `born`. */
+    Frames declaration;
+
+    /* The outermost struct around the place, such as one element of an array. NULL, with no members, if there is none. */
+    const HChar *aggregate;
+    ULong aggregate_start_bit; /* from the same start as `offset_bits` */
+    ULong aggregate_size_bytes;
+    UInt n_members;
+    Member *members;      /* in ascending order, with the holes */
+    Bool members_omitted; /* it has more than NAME_MAX_MEMBERS: these are the ones around the place */
+} Name;
+
+/* Everything that is known about a place. Never NULL. This asks the describer, so call it once for a finding, not for
+   each use. The strings and frames live for the whole run; the rest until naming_free. */
+Name *naming_describe(Place place);
+
+void naming_free(Name *name);
+
+/* Why the describer cannot be asked, as a clause such as "/lib/undefgrind-describe is missing", or NULL while nothing has
+   gone wrong. It is for the one line that explains the missing names: look after naming a finding. */
+const HChar *naming_trouble(void);
+
+#endif
