@@ -1,0 +1,72 @@
+/* The tensor registry, as the engine and the reports see it. Adapters make tensors through tensor/registry.h. */
+#ifndef UNDEFGRIND_TENSOR_TENSOR_H
+#define UNDEFGRIND_TENSOR_TENSOR_H
+
+#include "origin/source.h"
+
+/* A tensor of higher rank is recorded as a flat one. */
+enum { TENSOR_MAX_RANK = 16 };
+
+typedef struct {
+    Long length;      /* in elements */
+    Long stride_bits; /* between neighbours; on the last axis, between blocks */
+} TensorAxis;
+
+/* Its layout never changes. Strings are never freed. */
+typedef struct {
+    Tag tag;
+    const HChar *framework; /* "NumPy", "PyTorch"...; NULL if the client named none */
+    const HChar *dtype;     /* NumPy's name where there is one; NULL if unknown */
+    HChar *given_name;      /* owned; use tensor_name */
+    const Trace *born;
+    Addr start; /* of its region */
+    SizeT size;
+    ULong first_bit;   /* where element [0, 0...] lies in the region */
+    UInt block_bits;   /* the size of a block, which is one element unless the type is quantised in groups */
+    UInt block_length; /* elements in a block */
+    UInt rank;
+    TensorAxis axes[]; /* outermost first */
+} Tensor;
+
+/* Called from post_clo_init. */
+void tensor_init(void);
+
+/* Handles the requests of undefgrind.h and of the adapters' wrappers. Returns False for any other. */
+Bool tensor_handle_request(ThreadId tid, const UWord *arguments, UWord *result);
+
+/* For Object.tag and Copy.into. Accepts NULL. */
+static inline const Tensor *tensor_from_tag(const Tag *tag) {
+    return (const Tensor *)tag;
+}
+
+/* The name that the framework or the client has given it by now, else the target of the Python assignment that created
+   it, else NULL. *certain becomes False where the text should say "probably". Good until client code next runs.
+   The first call for a line of Python reads its source file. */
+const HChar *tensor_name(const Tensor *tensor, Bool *certain);
+
+/* Fills index[0 .. rank) with the element that holds a bit of the region, such as Provenance.bit_offset.
+   Returns False if the bit lies between elements. */
+Bool tensor_index_of_bit(const Tensor *tensor, ULong bit_offset, Long index[TENSOR_MAX_RANK]);
+
+enum { UNWRITTEN_MAX_BOXES = 8, UNWRITTEN_TEXT_BYTES = 512 };
+
+/* The indices start, start + step... below stop. */
+typedef struct {
+    Long start, stop, step;
+} Slice;
+
+/* The elements of a tensor that had an undefined bit. */
+typedef struct {
+    ULong elements; /* in the whole tensor */
+    ULong count;    /* how many were unwritten; only a lower bound if `partial` */
+    Bool partial;   /* the snapshot covered only a part of the tensor */
+    Bool more;      /* the boxes leave some of the `count` elements out */
+    UInt n_boxes;
+    Slice boxes[UNWRITTEN_MAX_BOXES][TENSOR_MAX_RANK]; /* disjoint; one slice for each axis */
+    HChar text[UNWRITTEN_TEXT_BYTES];                  /* the boxes as in Python: "[3, :], [0:2, 1::2], ..." */
+} Unwritten;
+
+/* `snapshot` is the Source.unwritten of a source whose object is this tensor. */
+void tensor_unwritten(const Tensor *tensor, const Snapshot *snapshot, Unwritten *unwritten);
+
+#endif
