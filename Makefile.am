@@ -1,0 +1,69 @@
+ACLOCAL_AMFLAGS = -I m4
+
+# Each folder lists its own files and linker flags.
+tool_sources =
+tool_ldflags =
+preload_sources =
+describe_sources =
+include vgtool/tool/sources.am
+include vgtool/tool/core/sources.am
+include vgtool/tool/shadow/sources.am
+include vgtool/tool/origin/sources.am
+include vgtool/tool/instrument/sources.am
+include vgtool/tool/amd64/sources.am
+include vgtool/tool/rules/sources.am
+include vgtool/tool/events/sources.am
+include vgtool/tool/naming/sources.am
+include vgtool/tool/report/sources.am
+include vgtool/tool/tensor/sources.am
+include vgtool/preload/sources.am
+include vgtool/describe/sources.am
+
+# make WERROR=-Werror turns warnings into errors.
+AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
+AM_CPPFLAGS = -I$(srcdir)/vgtool/include
+
+# lib/ in the build folder is a complete VALGRIND_LIB, as $(pkglibexecdir) is after installation.
+pkglibexec_PROGRAMS = lib/undefgrind-amd64-linux lib/vgpreload_undefgrind-amd64-linux.so
+EXTRA_PROGRAMS = lib/undefgrind-describe
+all-local: $(if $(describe_sources),lib/undefgrind-describe)
+
+lib_undefgrind_amd64_linux_SHORTNAME = tool
+lib_undefgrind_amd64_linux_SOURCES = $(tool_sources) vgtool/tool/core/realpath.c
+lib_undefgrind_amd64_linux_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/tool $(VALGRIND_CPPFLAGS)
+lib_undefgrind_amd64_linux_CFLAGS = $(AM_CFLAGS) -fno-strict-aliasing -fno-builtin -fno-pie
+lib_undefgrind_amd64_linux_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
+	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) -Wl,--wrap=vgPlain_realpath $(tool_ldflags)
+lib_undefgrind_amd64_linux_LDADD = $(VALGRIND_LIBS) -lgcc-sup-amd64-linux
+EXTRA_lib_undefgrind_amd64_linux_DEPENDENCIES = Makefile
+
+lib_vgpreload_undefgrind_amd64_linux_so_SHORTNAME = preload
+lib_vgpreload_undefgrind_amd64_linux_so_SOURCES = $(preload_sources)
+lib_vgpreload_undefgrind_amd64_linux_so_CPPFLAGS = $(lib_undefgrind_amd64_linux_CPPFLAGS)
+lib_vgpreload_undefgrind_amd64_linux_so_CFLAGS = $(AM_CFLAGS) -fpic -fno-strict-aliasing -fno-builtin \
+	-fno-omit-frame-pointer $(NO_FOLDING_CFLAGS)
+lib_vgpreload_undefgrind_amd64_linux_so_LDFLAGS = -shared -nodefaultlibs -Wl,-z,interpose,-z,initfirst \
+	-Wl,--whole-archive,$(VALGRIND_ARCHIVES)/libreplacemalloc_toolpreload-amd64-linux.a,--no-whole-archive
+
+lib_undefgrind_describe_SHORTNAME = describe
+lib_undefgrind_describe_SOURCES = $(describe_sources)
+lib_undefgrind_describe_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/describe -I$(srcdir)/vgtool/tool \
+	$(patsubst -I%,-isystem %,$(DESCRIBE_CFLAGS))
+lib_undefgrind_describe_LDADD = $(DESCRIBE_LIBS)
+
+EXTRA_DIST = COPYING LICENSE
+CLEANFILES =
+
+include vgtool/launcher/launcher.am
+
+# For scripts/lint: how each kind of source is compiled.
+.PHONY: print-tool-flags print-describe-flags
+print-tool-flags:
+	@echo $(DEFS) -I. $(lib_undefgrind_amd64_linux_CPPFLAGS) $(lib_undefgrind_amd64_linux_CFLAGS)
+print-describe-flags:
+	@echo $(DEFS) -I. $(lib_undefgrind_describe_CPPFLAGS) $(AM_CFLAGS)
+
+# What scripts/run shows when it is given no program.
+stats-example: examples/stats.cpp
+	g++ -g $< -o $@
+CLEANFILES += stats-example

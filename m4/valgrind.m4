@@ -1,0 +1,72 @@
+# UG_CHECK_CFLAG(FLAG, VARIABLE)
+# Substitutes VARIABLE with FLAG if the compiler takes it.
+AC_DEFUN([UG_CHECK_CFLAG], [
+  AC_MSG_CHECKING([whether $CC takes $1])
+  ug_saved_CFLAGS=$CFLAGS
+  CFLAGS="$CFLAGS -Werror $1"
+  AC_COMPILE_IFELSE([AC_LANG_PROGRAM()], [$2=$1; AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+  CFLAGS=$ug_saved_CFLAGS
+  AC_SUBST([$2])
+])
+
+# UG_FIND_VALGRIND
+# Finds the Valgrind that pkg-config knows: its headers and archives, its program, and its folder of tools.
+AC_DEFUN([UG_FIND_VALGRIND], [
+  PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19], [],
+    [AC_MSG_ERROR([Valgrind 3.19 or later is needed, with its headers and archives: $VALGRIND_PKG_ERRORS
+For one outside the system's folders, add its lib/pkgconfig to PKG_CONFIG_PATH.])])
+
+  ug_platform=`$PKG_CONFIG --variable=platform valgrind`
+  AS_IF([test "$ug_platform" != amd64-linux],
+    [AC_MSG_ERROR([undefgrind needs a Valgrind for amd64-linux, and this one is for $ug_platform])])
+
+  AC_SUBST([VALGRIND_VERSION], [`$PKG_CONFIG --modversion valgrind`])
+  AC_SUBST([VALGRIND_LOAD_ADDRESS], [`$PKG_CONFIG --variable=valt_load_address valgrind`])
+  AC_SUBST([VALGRIND_ARCHIVES], [`$PKG_CONFIG --variable=libdir valgrind`/valgrind])
+  ug_includes=`$PKG_CONFIG --variable=includedir valgrind`
+  AC_SUBST([VALGRIND_CPPFLAGS],
+    ["-isystem $ug_includes -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 -DVGPV_amd64_linux_vanilla=1"])
+  AS_IF([test ! -f "$VALGRIND_ARCHIVES/libcoregrind-amd64-linux.a"],
+    [AC_MSG_ERROR([$VALGRIND_ARCHIVES lacks libcoregrind-amd64-linux.a: install Valgrind's files for building tools])])
+
+  AC_MSG_CHECKING([for Valgrind's program])
+  AC_SUBST([VALGRIND_PROGRAM], [`$PKG_CONFIG --variable=prefix valgrind`/bin/valgrind])
+  AC_MSG_RESULT([$VALGRIND_PROGRAM])
+
+  dnl valgrind.pc does not name this folder; only the launcher's debug log does.
+  AC_MSG_CHECKING([for Valgrind's folder of tools])
+  VALGRIND_TOOLS=`unset VALGRIND_LIB; "$VALGRIND_PROGRAM" -d --tool=none --version 2>&1 |
+    sed -n 's|.*launching \(.*\)/none-amd64-linux$|\1|p'`
+  AS_IF([test ! -f "$VALGRIND_TOOLS/vgpreload_core-amd64-linux.so"],
+    [AC_MSG_ERROR([cannot tell: does "$VALGRIND_PROGRAM --tool=none true" work?])])
+  AC_MSG_RESULT([$VALGRIND_TOOLS])
+  AC_SUBST([VALGRIND_TOOLS])
+])
+
+# UG_PROBE(MACRO, DESCRIPTION, STATEMENTS)
+# Defines MACRO if STATEMENTS compile against Valgrind's headers.
+AC_DEFUN([UG_PROBE], [
+  AC_MSG_CHECKING([whether $2])
+  ug_saved_CFLAGS=$CFLAGS
+  CFLAGS="$CFLAGS $VALGRIND_CPPFLAGS -Werror=incompatible-pointer-types"
+  AC_COMPILE_IFELSE([AC_LANG_PROGRAM([[
+#include "pub_tool_basics.h"
+#include "pub_tool_replacemalloc.h"
+#include "pub_tool_tooliface.h"
+]], [[$3]])],
+    [AC_DEFINE([$1], [1], [Defined if $2.]) AC_MSG_RESULT([yes])], [AC_MSG_RESULT([no])])
+  CFLAGS=$ug_saved_CFLAGS
+])
+
+# UG_PROBE_VALGRIND
+# Finds out how this version's interface for tools differs from others.
+AC_DEFUN([UG_PROBE_VALGRIND], [
+  UG_PROBE([HAVE_ORIG_ALIGN], [the aligned allocators' callbacks take the original alignment],
+    [void *(*aligned)(ThreadId, SizeT, SizeT, SizeT) = 0;
+     VG_(needs_malloc_replacement)(0, 0, aligned, 0, aligned, aligned, 0, 0, 0, 0, 0, 0, 0, 0, 0);])
+  UG_PROBE([HAVE_CORE_ERRORS_FLAG], [needs_core_errors takes a flag], [VG_(needs_core_errors)(True);])
+  UG_PROBE([HAVE_REALLOC_ZERO_OPTION], [the tool must honour --realloc-zero-bytes-frees],
+    [return VG_(clo_realloc_zero_bytes_frees);])
+  UG_PROBE([HAVE_IOP_CLZ], [VEX has Iop_Clz64], [return Iop_Clz64;])
+  UG_PROBE([HAVE_IOP_ROUND_A0], [VEX has Iop_RoundF32toIntA0], [return Iop_RoundF32toIntA0;])
+])
