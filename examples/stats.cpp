@@ -11,31 +11,30 @@ struct Stats {
 };
 
 class Runner {
-public:
+  public:
     explicit Runner(int vocabulary_size) : vocabulary_size_(vocabulary_size) {}
 
-    int step(int token)
-    {
+    int step(int token) {
         stats_.aggregate_sampling_time_ms += 1 + token % 3;
         stats_.num_generated_tokens++;
         return (token * 31 + 7) % vocabulary_size_;
     }
 
-    const Stats &stats() const { return stats_; }
+    const Stats &stats() const {
+        return stats_;
+    }
 
-private:
+  private:
     int vocabulary_size_;
     Stats stats_;
 };
 
-static void print_summary(const Stats &stats)
-{
+static void print_summary(const Stats &stats) {
     std::printf("generated %ld tokens\n", stats.num_generated_tokens);
     std::printf("sampling took %ld ms\n", stats.aggregate_sampling_time_ms);
 }
 
-int main()
-{
+int main() {
     auto runner = std::make_unique<Runner>(32000);
     int token = 1;
     for (int i = 0; i < 40; i++)

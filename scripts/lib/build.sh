@@ -7,7 +7,7 @@ root=${root%/scripts/lib/*}
 # shellcheck source=scripts/lib/packages.sh
 source "$root/scripts/lib/packages.sh"
 
-build_needs=(gcc=gcc g++=g++ make=make autoconf=autoconf automake=automake pkg-config=pkg-config
+build_needs=(gcc=gcc 'g++=g++' make=make autoconf=autoconf automake=automake pkg-config=pkg-config
     pc:valgrind=valgrind pc:libdw=libdw-dev pc:capstone=libcapstone-dev)
 
 # Sets $build_folder for the Valgrind that pkg-config finds. Fails if there is none.
