@@ -7,6 +7,12 @@
 /* Whether the client has mapped the whole range, with any permissions. Such a range has shadow. */
 Bool client_is_mapped(Addr a, SizeT size);
 
+/* The end of the readable mapping that holds `a`, or 0. */
+Addr client_readable_end(Addr a);
+
+/* A mapping has gone or changed its permissions. */
+void client_forget_mappings(void);
+
 /* Returns False unless the whole range is readable. Takes a few nanoseconds when the mapping was asked about lately. */
 Bool client_read(void *to, Addr from, SizeT size);
 

@@ -33,6 +33,9 @@ const Trace *trace_of_ip(Addr ip);
 /* The same native frames, for the core's printing and suppression matching. */
 ExeContext *trace_context(const Trace *trace);
 
+/* Call after anything that may have loaded or unloaded an object. */
+void trace_note_loaded_objects(void);
+
 /* `reader` is called for every trace from now on, which includes each malloc and free. */
 void trace_set_python_reader(const PythonStack *(*reader)(ThreadId tid));
 

@@ -40,10 +40,13 @@ static inline Bool shadow_covers(Addr a, SizeT size) {
     return a < SHADOW_CLIENT_LIMIT && size <= SHADOW_CLIENT_LIMIT - a;
 }
 
-/* Reserves the arrays. Exits with a message if there is no room. */
-void shadow_init(void);
+/* Reserves the arrays. Returns 0, or the errno value that says why there is no room. */
+UWord shadow_init(void);
 
 void shadow_mark_defined(Addr a, SizeT size);
+
+/* The same for whole pages that were just mapped or unmapped. Gives their shadow's memory back. */
+void shadow_reset_pages(Addr a, SizeT size);
 
 /* Makes the range undefined and fresh. A large range costs no memory until it is written. */
 void shadow_mark_fresh(Addr a, SizeT size);
@@ -53,5 +56,25 @@ SizeT shadow_defined_prefix(Addr a, SizeT size);
 
 /* The distance to the first byte with a defined bit, or `size` if there is none. */
 SizeT shadow_undefined_prefix(Addr a, SizeT size);
+
+/* Memory is divided into chunks, and only those that were noted here may hold stored origins. */
+enum { SHADOW_CHUNK_BYTES = 1 << 16 };
+#define SHADOW_CHUNKS_BASE (40 * SHADOW_TIB)
+
+static inline Bool shadow_chunk_has_origins(Addr a) {
+    return ((const UChar *)SHADOW_CHUNKS_BASE)[a / SHADOW_CHUNK_BYTES];
+}
+
+void shadow_add_chunk(Addr a);
+
+/* Call before setting a flag for the byte at `a`. */
+static inline void shadow_note_origin(Addr a) {
+    if (UNLIKELY(!shadow_chunk_has_origins(a)))
+        shadow_add_chunk(a);
+}
+
+/* Visits the stored origin of each slot that has undefined bits, and forgets all others.
+   Returns the number of chunks that still hold some. */
+SizeT shadow_visit_origins(void (*visit)(ULong origin));
 
 #endif

@@ -1,0 +1,173 @@
+#include "core/core.h"
+
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_libcassert.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_machine.h"
+#include "pub_tool_vki.h"
+#include "pub_tool_vkiscnums.h"
+
+#include "amd64/arch.h"
+
+/* From the core's private headers. */
+typedef struct {
+    Addr ip, sp, fp;
+} CoreUnwindRegisters;
+typedef struct {
+    Addr main;
+} CoreSymbolAddresses;
+
+extern Bool VG_(clo_read_inline_info);
+extern Bool VG_(clo_keep_debuginfo);
+extern void *VG_(get_ThreadState)(ThreadId tid);
+extern SysRes VG_(do_syscall)(UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6, UWord a7,
+                              UWord a8);
+extern Int VG_(safe_fd)(Int fd);
+extern Bool VG_(am_notify_client_mmap)(Addr a, SizeT size, UInt prot, UInt flags, Int fd, Off64T offset);
+extern SysRes VG_(am_mmap_client_heap)(SizeT size, Int prot);
+extern SysRes VG_(am_munmap_client)(Bool *need_discard, Addr start, SizeT size);
+extern void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
+extern Bool VG_(use_CF_info)(CoreUnwindRegisters *registers, Addr low, Addr high);
+extern UInt VG_(debuginfo_generation)(void);
+extern Bool VG_(get_inst_offset_in_function)(DiEpoch epoch, Addr a, PtrdiffT *offset);
+extern Int VG_(DebugInfo_syms_howmany)(const DebugInfo *object);
+extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *object, Int index, CoreSymbolAddresses *addresses, UInt *size,
+                                       const HChar **name, const HChar ***aliases, Bool *is_text, Bool *is_ifunc,
+                                       Bool *is_global);
+extern void VG_(demangle)(Bool cxx, Bool z_encoding, const HChar *name, const HChar **result);
+
+enum {
+    LINUX_MAP_NORESERVE = 0x4000,
+    LINUX_MAP_FIXED_NOREPLACE = 0x100000,
+    LINUX_MADV_DONTNEED = 4,
+    LINUX_MADV_DONTDUMP = 16,
+    LINUX_MFD_CLOEXEC = 1,
+};
+
+void core_set_defaults(void) {
+    VG_(clo_read_inline_info) = True;
+    VG_(clo_keep_debuginfo) = True;
+}
+
+/* The thread record is private, so find the guest state in it by planting a value there. */
+static SizeT find_guest_state(ThreadId tid) {
+    const UWord *record = VG_(get_ThreadState)(tid);
+    const UWord planted = 0x756E646566677269;
+    UWord saved;
+    VG_(get_shadow_regs_area)(tid, (UChar *)&saved, 1, 0, sizeof saved);
+    VG_(set_shadow_regs_area)(tid, 1, 0, sizeof planted, (const UChar *)&planted);
+    SizeT word = 0;
+    while (record[word] != planted)
+        word++;
+    VG_(set_shadow_regs_area)(tid, 1, 0, sizeof saved, (const UChar *)&saved);
+    return word * sizeof(UWord) - ARCH_STATE_BYTES;
+}
+
+UChar *core_guest_state(ThreadId tid) {
+    static SizeT offset;
+    if (offset == 0)
+        offset = find_guest_state(tid);
+    return (UChar *)VG_(get_ThreadState)(tid) + offset;
+}
+
+void core_claim_addresses_from(Addr limit) {
+    for (Addr a = limit; a < ARCH_ADDRESS_LIMIT;) {
+        const NSegment *segment = VG_(am_find_nsegment)(a);
+        tl_assert(segment != NULL);
+        Addr end = segment->end < ARCH_ADDRESS_LIMIT ? segment->end + 1 : ARCH_ADDRESS_LIMIT;
+        if (segment->kind == SkResvn) {
+            VG_(am_notify_client_mmap)(a, end - a, VKI_PROT_NONE, VKI_MAP_ANONYMOUS, -1, 0);
+            ((NSegment *)(Addr)VG_(am_find_nsegment)(a))->kind = SkAnonV;
+        }
+        a = end;
+    }
+}
+
+static void advise(Addr start, SizeT size, UWord advice) {
+    VG_(do_syscall)(__NR_madvise, start, size, advice, 0, 0, 0, 0, 0);
+}
+
+UWord core_map_claimed(Addr start, SizeT size, Int fd, Bool replace) {
+    UWord flags = VKI_MAP_PRIVATE | LINUX_MAP_NORESERVE | (fd < 0 ? VKI_MAP_ANONYMOUS : 0) |
+                  (replace ? VKI_MAP_FIXED : LINUX_MAP_FIXED_NOREPLACE);
+    SysRes result = VG_(do_syscall)(__NR_mmap, start, size, VKI_PROT_READ | VKI_PROT_WRITE, flags, fd, 0, 0, 0);
+    if (sr_isError(result))
+        return sr_Err(result);
+    if (sr_Res(result) != start)
+        return VKI_EEXIST;
+    advise(start, size, LINUX_MADV_DONTDUMP);
+    return 0;
+}
+
+void core_release_pages(Addr start, SizeT size) {
+    advise(start, size, LINUX_MADV_DONTNEED);
+}
+
+Int core_filled_file(UChar byte, SizeT size) {
+    static UChar piece[65536];
+    SysRes result = VG_(do_syscall)(__NR_memfd_create, (UWord) "undefgrind", LINUX_MFD_CLOEXEC, 0, 0, 0, 0, 0, 0);
+    if (sr_isError(result))
+        return -1;
+    Int fd = (Int)sr_Res(result);
+    VG_(memset)(piece, byte, sizeof piece);
+    for (SizeT done = 0; done < size; done += sizeof piece) {
+        if (VG_(write)(fd, piece, sizeof piece) != sizeof piece) {
+            VG_(close)(fd);
+            return -1;
+        }
+    }
+    return VG_(safe_fd)(fd);
+}
+
+Addr core_map_client_heap(SizeT size) {
+    SysRes result = VG_(am_mmap_client_heap)(size, VKI_PROT_READ | VKI_PROT_WRITE | VKI_PROT_EXEC);
+    return sr_isError(result) ? 0 : sr_Res(result);
+}
+
+void core_unmap_client_heap(Addr start, SizeT size) {
+    Bool had_code = False;
+    VG_(am_munmap_client)(&had_code, start, size);
+    if (had_code)
+        core_discard_translations(start, size);
+}
+
+void core_discard_translations(Addr start, SizeT size) {
+    VG_(discard_translations)(start, size, "undefgrind");
+}
+
+Bool core_unwind_step(CodePoint *point, Addr low, Addr high) {
+    CoreUnwindRegisters registers = {point->ip, point->sp, point->fp};
+    if (!VG_(use_CF_info)(&registers, low, high))
+        return False;
+    *point = (CodePoint){registers.ip, registers.sp, registers.fp};
+    return True;
+}
+
+UInt core_debug_info_generation(void) {
+    return VG_(debuginfo_generation)();
+}
+
+Bool core_offset_in_function(Addr ip, PtrdiffT *offset) {
+    return VG_(get_inst_offset_in_function)(VG_(current_DiEpoch)(), ip, offset);
+}
+
+UInt core_symbol_count(const DebugInfo *object) {
+    return VG_(DebugInfo_syms_howmany)(object);
+}
+
+void core_symbol(const DebugInfo *object, UInt index, Symbol *symbol) {
+    CoreSymbolAddresses addresses;
+    Bool is_text;
+    Bool is_ifunc;
+    VG_(DebugInfo_syms_getidx)
+    (object, (Int)index, &addresses, &symbol->size, &symbol->name, &symbol->aliases, &is_text, &is_ifunc, NULL);
+    symbol->start = addresses.main;
+    symbol->is_code = is_text && !is_ifunc;
+}
+
+const HChar *core_demangle(const HChar *name) {
+    const HChar *result;
+    VG_(demangle)(True, False, name, &result);
+    return result;
+}

@@ -1,0 +1,58 @@
+/* What the engine needs from Valgrind's core beyond its public headers, and what differs between versions. */
+#ifndef UNDEFGRIND_CORE_CORE_H
+#define UNDEFGRIND_CORE_CORE_H
+
+#include "pub_tool_basics.h"
+#include "pub_tool_debuginfo.h"
+
+#include "origin/trace.h"
+
+/* Defaults that the core gives only to its own tools. Call before options are parsed. */
+void core_set_defaults(void);
+
+/* The thread's guest state, which its first shadow area follows directly. */
+UChar *core_guest_state(ThreadId tid);
+
+/* Makes the core refuse every client mapping at or above `limit`, and move hints there down. */
+void core_claim_addresses_from(Addr limit);
+
+/* Map behind the core's back, so only at claimed addresses. The memory is private, unreserved, and left out of core
+   dumps. With `fd` -1 it is zero. These return 0 or an errno value. */
+UWord core_map_claimed(Addr start, SizeT size, Int fd, Bool replace);
+void core_release_pages(Addr start, SizeT size);
+
+/* An unnamed file of `size` bytes that all equal `byte`, on a descriptor that the client cannot see; or -1. */
+Int core_filled_file(UChar byte, SizeT size);
+
+/* Returns 0 if there is no room. */
+Addr core_map_client_heap(SizeT size);
+void core_unmap_client_heap(Addr start, SizeT size);
+
+/* Safe in generated code too: the running translation goes on to its end. */
+void core_discard_translations(Addr start, SizeT size);
+
+/* One frame up by the call frame information, reading memory only in [low, high]. point->ip becomes the return
+   address. */
+Bool core_unwind_step(CodePoint *point, Addr low, Addr high);
+
+/* Changes whenever an object is loaded or unloaded. */
+UInt core_debug_info_generation(void);
+
+/* Returns False if no symbol covers `ip`. */
+Bool core_offset_in_function(Addr ip, PtrdiffT *offset);
+
+typedef struct {
+    Addr start;
+    UInt size;
+    const HChar *name;
+    const HChar **aliases; /* NULL, or ends with NULL */
+    Bool is_code;          /* and not the resolver of an indirect function */
+} Symbol;
+
+UInt core_symbol_count(const DebugInfo *object);
+void core_symbol(const DebugInfo *object, UInt index, Symbol *symbol);
+
+/* Valid until the next call. */
+const HChar *core_demangle(const HChar *name);
+
+#endif

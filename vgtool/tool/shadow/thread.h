@@ -1,0 +1,68 @@
+/* What the engine keeps for each thread, and the words of it that generated code reads and writes. */
+#ifndef UNDEFGRIND_SHADOW_THREAD_H
+#define UNDEFGRIND_SHADOW_THREAD_H
+
+#include "amd64/arch.h"
+#include "origin/origin.h"
+#include "origin/trace.h"
+
+/* The state of the running function's activation. Each call and return overwrites it. */
+enum {
+    ACTIVATION_NEW = 1,                          /* entered by a call, and its red zone is not yet marked */
+    ACTIVATION_SEEN = 2,                         /* steps have run in it, so cached stacks are still right */
+    ACTIVATION_ZONE_LIVE = ARCH_RED_ZONE_BYTES, /* its red zone may hold data; also the zone's size */
+};
+
+/* Lies in the core's first shadow area, which the core copies for a new thread and saves across signals. */
+typedef struct {
+    RegisterSet undefined; /* the units that have an undefined bit */
+    ULong activation;
+    ULong ones[2];
+    ULong half_shadow_base; /* as a variable, VEX keeps it in a register and folds it into each address */
+    const struct Plan *plan;
+    ULong steps_done;
+    ULong checkpoint; /* 1 + the plan's checkpoint that a fault or a failed guard must catch up with, or 0 */
+    ULong signal_token;
+    ULong scratch[4];
+} ThreadWords;
+
+#define THREAD_WORD(field) (ARCH_STATE_BYTES + (Int) __builtin_offsetof(ThreadWords, field))
+
+/* The shadow of the guest state, at the same offsets. A unit's bits are all 0 unless the unit is in `undefined`. */
+typedef struct {
+    UChar undefined[ARCH_STATE_BYTES];
+    Origin origin[ARCH_STATE_BYTES / 4];
+} RegisterFile;
+
+typedef struct {
+    ThreadId tid;
+    UChar *guest;
+    ThreadWords *words;
+    RegisterFile registers;
+    struct Interrupted *interrupted; /* the registers of code that signal handlers have interrupted, newest first */
+    const CodePoint *point;          /* where a running step or hook is; the guest state may be past it */
+} Thread;
+
+/* The thread that last ran client code. */
+extern Thread *thread_running;
+
+Thread *thread_get(ThreadId tid);
+
+static inline UWord *thread_register(const Thread *thread, UInt offset) {
+    return (UWord *)(thread->guest + offset);
+}
+
+CodePoint thread_point(ThreadId tid);
+
+/* The child starts with the shadow of its parent's registers. */
+void thread_on_create(ThreadId parent, ThreadId child);
+void thread_on_first_instruction(ThreadId tid);
+
+/* Before the core builds a signal frame, once it has, and after the handler has returned. */
+void thread_on_interrupt(ThreadId tid);
+void thread_on_handler_entry(ThreadId tid);
+void thread_on_resume(ThreadId tid);
+
+void thread_visit_origins(void (*visit)(ULong origin));
+
+#endif
