@@ -34,9 +34,13 @@ enum {
     UNDEFGRIND_REQUEST_REGISTER_DLTENSOR,
     UNDEFGRIND_REQUEST_NAME_TENSOR,
     UNDEFGRIND_REQUEST_RELEASE_TENSOR,
+    UNDEFGRIND_REQUEST_MARK_ELEMENTS,
+    UNDEFGRIND_REQUEST_CHECK_ELEMENTS,
+    UNDEFGRIND_REQUEST_MASK_ELEMENTS,
 
-    /* Requests about findings start here. */
-    UNDEFGRIND_REQUEST_FINDINGS = UNDEFGRIND_REQUEST_BASE + 0x100,
+    UNDEFGRIND_REQUEST_BEGIN_SCOPE = UNDEFGRIND_REQUEST_BASE + 0x100,
+    UNDEFGRIND_REQUEST_SCOPE_FINDINGS,
+    UNDEFGRIND_REQUEST_SCOPE_TEXT,
 
     /* From here up, requests are between undefgrind's own parts, and may change. */
     UNDEFGRIND_REQUEST_PRIVATE = UNDEFGRIND_REQUEST_BASE + 0x1000,
@@ -47,8 +51,12 @@ enum {
 enum {
     UNDEFGRIND_KEEP = 0,      /* whatever it held: defined data stays defined */
     UNDEFGRIND_FRESH = 1,     /* nothing yet: it becomes undefined, as when a pool hands it out again */
-    UNDEFGRIND_TAKEN_OVER = 2 /* another tensor's data, which reports will show as copied into this one */
+    UNDEFGRIND_TAKEN_OVER = 2, /* another tensor's data, which reports will show as copied into this one */
+    UNDEFGRIND_EXISTING = 3 /* as UNDEFGRIND_KEEP, but the tensor counts as created where its memory was allocated */
 };
+
+/* What a look at a tensor's elements finds. */
+enum { UNDEFGRIND_ALL_DEFINED = 1, UNDEFGRIND_SOME_UNDEFINED = 2 };
 
 typedef struct {
     const void *data;       /* element [0, 0...] */
@@ -99,7 +107,7 @@ static inline int undefgrind_unlabel(const void *start, size_t size) {
 }
 
 /* Reports will give elements of this memory by their index, and show this call as the tensor's creation.
-   `contents` is UNDEFGRIND_KEEP, UNDEFGRIND_FRESH or UNDEFGRIND_TAKEN_OVER. It lasts as long as a label does. */
+   `contents` is UNDEFGRIND_KEEP or one of its fellows. The tensor lasts as long as a label does. */
 static inline int undefgrind_register_tensor(const UndefgrindTensor *tensor, int contents) {
     return undefgrind_request(UNDEFGRIND_REQUEST_REGISTER_TENSOR, (uintptr_t)tensor, (uintptr_t)contents, 0, 0, 0) != 0;
 }
@@ -118,6 +126,39 @@ static inline int undefgrind_name_tensor(const void *data, const char *name) {
 /* Forgets the tensor that holds the address. Data that was read from it keeps it as its origin. */
 static inline int undefgrind_release_tensor(const void *data) {
     return undefgrind_request(UNDEFGRIND_REQUEST_RELEASE_TENSOR, (uintptr_t)data, 0, 0, 0, 0) != 0;
+}
+
+/* The next three need no registration, take elements of whole bytes, and leave the bytes between elements alone. */
+
+/* Makes every element defined, or undefined if `defined` is 0. Their values do not change. */
+static inline int undefgrind_mark_elements(const UndefgrindTensor *tensor, int defined) {
+    return undefgrind_request(UNDEFGRIND_REQUEST_MARK_ELEMENTS, (uintptr_t)tensor, defined != 0, 0, 0, 0) != 0;
+}
+
+/* Reports undefined elements as a finding. Returns UNDEFGRIND_ALL_DEFINED, UNDEFGRIND_SOME_UNDEFINED or 0. */
+static inline int undefgrind_check_elements(const UndefgrindTensor *tensor) {
+    return (int)undefgrind_request(UNDEFGRIND_REQUEST_CHECK_ELEMENTS, (uintptr_t)tensor, 0, 0, 0, 0);
+}
+
+/* `mask` has a byte for each element, in row-major order. Sets those of undefined elements to 1, leaves the others
+   alone, and reports nothing. Returns what undefgrind_check_elements would. */
+static inline int undefgrind_mask_elements(const UndefgrindTensor *tensor, unsigned char *mask) {
+    return (int)undefgrind_request(UNDEFGRIND_REQUEST_MASK_ELEMENTS, (uintptr_t)tensor, (uintptr_t)mask, 0, 0, 0);
+}
+
+/* Ends the last scope and begins one, such as a test, to which findings are tied from now on. `name` may be NULL. */
+static inline int undefgrind_begin_scope(const char *name) {
+    return undefgrind_request(UNDEFGRIND_REQUEST_BEGIN_SCOPE, (uintptr_t)name, 0, 0, 0, 0) != 0;
+}
+
+/* How many different causes were met in this scope, also ones that an earlier scope met. */
+static inline size_t undefgrind_scope_findings(void) {
+    return undefgrind_request(UNDEFGRIND_REQUEST_SCOPE_FINDINGS, 0, 0, 0, 0, 0);
+}
+
+/* Writes their reports as snprintf would, and returns the length of the whole text. */
+static inline size_t undefgrind_scope_text(char *text, size_t capacity) {
+    return undefgrind_request(UNDEFGRIND_REQUEST_SCOPE_TEXT, (uintptr_t)text, capacity, 0, 0, 0);
 }
 
 #endif

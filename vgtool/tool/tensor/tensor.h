@@ -4,12 +4,12 @@
 
 #include "origin/source.h"
 
-/* A tensor of higher rank is recorded as a flat one. */
+/* Memory with more axes keeps its plain origin. */
 enum { TENSOR_MAX_RANK = 16 };
 
 typedef struct {
     Long length;      /* in elements */
-    Long stride_bits; /* between neighbours; on the last axis, between blocks */
+    Long stride_bits; /* between neighbours; on the last axis, between blocks. May be 0 or negative. */
 } TensorAxis;
 
 /* Its layout never changes. Strings are never freed. */
@@ -19,9 +19,10 @@ typedef struct {
     const HChar *dtype;     /* NumPy's name where there is one; NULL if unknown */
     HChar *given_name;      /* owned; use tensor_name */
     const Trace *born;
+    UWord handle; /* for its adapter's own use */
     Addr start; /* of its region */
     SizeT size;
-    ULong first_bit;   /* where element [0, 0...] lies in the region */
+    Addr data; /* element [0, 0...] */
     UInt block_bits;   /* the size of a block, which is one element unless the type is quantised in groups */
     UInt block_length; /* elements in a block */
     UInt rank;

@@ -1,0 +1,48 @@
+/* The table of adapters, and the module's two entry points. */
+#include "tensor/adapter.h"
+
+#include "pub_tool_libcprint.h"
+
+#include "tensor/intern.h"
+#include "tensor/requests.h"
+#include "tensor/tensor.h"
+
+extern const Adapter cpython_adapter;
+extern const Adapter numpy_adapter;
+extern const Adapter pytorch_adapter;
+
+static const Adapter *const adapters[] = {
+    &cpython_adapter,
+    &numpy_adapter,
+    &pytorch_adapter,
+};
+
+enum { N_ADAPTERS = sizeof adapters / sizeof adapters[0], MAX_UNKNOWN_FRAMEWORKS = 32 };
+
+void tensor_init(void) {
+    for (UInt i = 0; i < N_ADAPTERS; i++)
+        if (adapters[i]->init != NULL)
+            adapters[i]->init();
+}
+
+Bool tensor_handle_request(ThreadId tid, const UWord *arguments, UWord *result) {
+    if (requests_handle(tid, arguments, result))
+        return True;
+    for (UInt i = 0; i < N_ADAPTERS; i++)
+        if (adapters[i]->handle_request != NULL && adapters[i]->handle_request(tid, arguments, result))
+            return True;
+    return False;
+}
+
+void adapter_unknown_version(const HChar *framework, const HChar *reason) {
+    static const HChar *said[MAX_UNKNOWN_FRAMEWORKS];
+    framework = intern_string(framework);
+    for (UInt i = 0; i < MAX_UNKNOWN_FRAMEWORKS && said[i] != framework; i++) {
+        if (said[i] != NULL)
+            continue;
+        said[i] = framework;
+        VG_(umsg)("This version of %s is not recognised: %s.\n", framework, reason);
+        VG_(umsg)("Its memory is still checked, but reports will show plain heap origins for it.\n");
+        return;
+    }
+}
