@@ -1,0 +1,68 @@
+/* Replacements for the functions that copy and join strings. */
+#include "strings_scan.h"
+
+__attribute__((weak, noreturn)) void __chk_fail(void);
+
+/* Returns the end of what it wrote. */
+SHARED_BODY void *copy_bytes(void *to, const void *from, size_t size) {
+    size_t i = 0;
+    for (; size - i >= sizeof(UnalignedWord); i += sizeof(UnalignedWord))
+        *(volatile UnalignedWord *)advance(to, i, NARROW) = *(UnalignedWord *)advance(from, i, NARROW);
+    for (; i < size; i++)
+        ((volatile char *)to)[i] = ((const char *)from)[i];
+    return advance(to, size, NARROW);
+}
+
+SHARED_BODY void write_zeros(void *to, size_t size) {
+    size_t i = 0;
+    for (; size - i >= VECTOR_BYTES; i += VECTOR_BYTES)
+        *(volatile __m128i_u *)advance(to, i, NARROW) = _mm_setzero_si128();
+    for (; i < size; i++)
+        ((volatile char *)to)[i] = 0;
+}
+
+/* Copies up to `limit` characters and adds a terminator, whose address it returns. */
+SHARED_BODY void *copy_string(void *to, const void *from, size_t limit, size_t unit) {
+    void *end = copy_bytes(to, from, string_length(from, limit, unit) * unit);
+    write_zeros(end, unit);
+    return end;
+}
+
+/* Writes exactly `n` characters, and returns the end of those that it copied. */
+SHARED_BODY void *copy_and_pad(void *to, const void *from, size_t n, size_t unit) {
+    size_t length = string_length(from, n, unit);
+    void *end = copy_bytes(to, from, length * unit);
+    write_zeros(end, (n - length) * unit);
+    return end;
+}
+
+SHARED_BODY void *append(void *to, const void *from, size_t limit, size_t unit) {
+    copy_string(advance(to, string_length(to, NO_LIMIT, unit), unit), from, limit, unit);
+    return to;
+}
+
+SHARED_BODY char *copy_checked(char *to, const char *from, size_t capacity) {
+    size_t length = string_length(from, NO_LIMIT, NARROW);
+    if (length >= capacity)
+        __chk_fail();
+    copy_bytes(to, from, length + 1);
+    return to + length;
+}
+
+IN_LIBC_AND_LOADER(strcpy, 2201, char *, (char *to, const char *from), (copy_string(to, from, NO_LIMIT, NARROW), to))
+IN_LIBC_AND_LOADER(stpcpy, 2202, char *, (char *to, const char *from), copy_string(to, from, NO_LIMIT, NARROW))
+IN_LIBC(strncpy, 2203, char *, (char *to, const char *from, size_t n), (copy_and_pad(to, from, n, NARROW), to))
+IN_LIBC(stpncpy, 2204, char *, (char *to, const char *from, size_t n), copy_and_pad(to, from, n, NARROW))
+IN_LIBC(strcat, 2205, char *, (char *to, const char *from), append(to, from, NO_LIMIT, NARROW))
+IN_LIBC(strncat, 2206, char *, (char *to, const char *from, size_t n), append(to, from, n, NARROW))
+
+/* The other fortified functions check a size and call the plain one, or go character by character. */
+IN_LIBC(__strcpy_chk, 2211, char *, (char *to, const char *from, size_t room), (copy_checked(to, from, room), to))
+IN_LIBC(__stpcpy_chk, 2212, char *, (char *to, const char *from, size_t room), copy_checked(to, from, room))
+
+IN_LIBC(wcscpy, 2221, wchar_t *, (wchar_t * to, const wchar_t *from), (copy_string(to, from, NO_LIMIT, WIDE), to))
+IN_LIBC(wcpcpy, 2222, wchar_t *, (wchar_t * to, const wchar_t *from), copy_string(to, from, NO_LIMIT, WIDE))
+IN_LIBC(wcsncpy, 2223, wchar_t *, (wchar_t * to, const wchar_t *from, size_t n), (copy_and_pad(to, from, n, WIDE), to))
+IN_LIBC(wcpncpy, 2224, wchar_t *, (wchar_t * to, const wchar_t *from, size_t n), copy_and_pad(to, from, n, WIDE))
+IN_LIBC(wcscat, 2225, wchar_t *, (wchar_t * to, const wchar_t *from), append(to, from, NO_LIMIT, WIDE))
+IN_LIBC(wcsncat, 2226, wchar_t *, (wchar_t * to, const wchar_t *from, size_t n), append(to, from, n, WIDE))
