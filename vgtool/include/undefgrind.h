@@ -49,10 +49,10 @@ enum {
 
 /* What a tensor's memory holds when it is registered. */
 enum {
-    UNDEFGRIND_KEEP = 0,      /* whatever it held: defined data stays defined */
-    UNDEFGRIND_FRESH = 1,     /* nothing yet: it becomes undefined, as when a pool hands it out again */
+    UNDEFGRIND_KEEP = 0,       /* whatever it held: defined data stays defined */
+    UNDEFGRIND_FRESH = 1,      /* nothing yet: it becomes undefined, as when a pool hands it out again */
     UNDEFGRIND_TAKEN_OVER = 2, /* another tensor's data, which reports will show as copied into this one */
-    UNDEFGRIND_EXISTING = 3 /* as UNDEFGRIND_KEEP, but the tensor counts as created where its memory was allocated */
+    UNDEFGRIND_EXISTING = 3    /* as UNDEFGRIND_KEEP, but the tensor counts as created where its memory was allocated */
 };
 
 /* What a look at a tensor's elements finds. */

@@ -1,6 +1,7 @@
 /* The table of adapters, and the module's two entry points. */
 #include "tensor/adapter.h"
 
+#include "pub_tool_libcbase.h"
 #include "pub_tool_libcprint.h"
 
 #include "tensor/intern.h"
@@ -42,7 +43,9 @@ void adapter_unknown_version(const HChar *framework, const HChar *reason) {
             continue;
         said[i] = framework;
         VG_(umsg)("This version of %s is not recognised: %s.\n", framework, reason);
-        VG_(umsg)("Its memory is still checked, but reports will show plain heap origins for it.\n");
+        VG_(umsg)
+        ("Its memory is still checked, but reports will show %s.\n",
+         VG_STREQ(framework, "Python") ? "no Python lines" : "plain heap origins for it");
         return;
     }
 }

@@ -2,8 +2,10 @@
    already has its shape, strides and dtype. Only the fields that NumPy 1 and 2 share in their C ABI are read. */
 #include "tensor/adapter.h"
 
+#include "pub_tool_hashtable.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcprint.h"
+#include "pub_tool_mallocfree.h"
 
 #include "core/client.h"
 #include "instrument/hooks.h"
@@ -11,7 +13,7 @@
 #include "tensor/cpython_objects.h"
 #include "tensor/registry.h"
 
-enum { NUMPY_TRACE_DOMAIN = 389047, MAX_TYPE_DEPTH = 16 };
+enum { NUMPY_TRACE_DOMAIN = 389047, MAX_TYPE_DEPTH = 16, CACHED_BYTES = 1024 };
 
 typedef struct {
     Long references;
@@ -27,6 +29,14 @@ typedef struct {
     HChar kind;
 } Descriptor;
 
+/* The data of a living array, by its address. */
+typedef struct {
+    VgHashNode node;
+    SizeT size;
+    Addr array;
+} Block;
+
+static VgHashTable *blocks;
 static Bool is_loaded;
 static Addr ndarray_type;
 
@@ -67,9 +77,9 @@ static const HChar *print_dtype(HChar kind, SizeT item_bytes, HChar *text) {
         HChar kind;
         Bool ends_in_bits;
         const HChar *name;
-    } kinds[] = {{'b', False, "bool"},    {'i', True, "int"},       {'u', True, "uint"},      {'f', True, "float"},
-                 {'c', True, "complex"},  {'m', True, "timedelta"}, {'M', True, "datetime"},  {'O', False, "object"},
-                 {'S', True, "bytes"},    {'U', True, "str"},       {'V', True, "void"}};
+    } kinds[] = {{'b', False, "bool"},   {'i', True, "int"},       {'u', True, "uint"},     {'f', True, "float"},
+                 {'c', True, "complex"}, {'m', True, "timedelta"}, {'M', True, "datetime"}, {'O', False, "object"},
+                 {'S', True, "bytes"},   {'U', True, "str"},       {'V', True, "void"}};
     for (UInt i = 0; i < sizeof kinds / sizeof kinds[0]; i++) {
         if (kinds[i].kind != kind)
             continue;
@@ -110,39 +120,62 @@ static Bool register_array(HookCall *call, const Ndarray *array, Addr data, Size
     Tensor *tensor = tensor_create(call->tid, &spec);
     if (tensor == NULL)
         return True;
-    tensor->handle = newest_array;
     if (tensor->start == data && tensor->size == size)
         tensor_place(call->tid, tensor, TENSOR_KEEP);
     tag_release(&tensor->tag);
     return True;
 }
 
+/* NumPy's cache hands small blocks out again unseen, and clears them only for np.zeros, which looks the same from here.
+   So an array's block becomes undefined on its way in, and any other on its way out unless it may have been cleared. */
+static void take_block(Addr data, SizeT size) {
+    UChar bytes[CACHED_BYTES], any = 0;
+    if (size <= CACHED_BYTES && client_read(bytes, data, size))
+        for (SizeT i = 0; i < size; i++)
+            any |= bytes[i];
+    if (any != 0)
+        shadow_mark_fresh(data, size);
+
+    Block *block = VG_(HT_remove)(blocks, data);
+    if (block == NULL)
+        block = VG_(malloc)("tensor.numpy", sizeof *block);
+    *block = (Block){.node.key = data, .size = size, .array = newest_array};
+    VG_(HT_add_node)(blocks, block);
+}
+
 static Bool on_track(HookCall *call) {
-    Ndarray array;
-    if ((UInt)call->arguments[0] != NUMPY_TRACE_DOMAIN || call->arguments[1] == 0)
+    Addr data = call->arguments[1];
+    SizeT size = call->arguments[2];
+    if ((UInt)call->arguments[0] != NUMPY_TRACE_DOMAIN || data == 0)
         return False;
     /* Scratch buffers are tracked too. By then the newest array has its data, or is gone. */
-    Bool waits = client_read(&array, newest_array, sizeof array) && array.references == 1 && array.data == 0 &&
-                 is_array_type(array.type) && array.rank >= 0 && array.rank <= TENSOR_MAX_RANK;
-    if (waits && !register_array(call, &array, call->arguments[1], call->arguments[2]))
-        adapter_unknown_version("NumPy", "an array's shape does not fit its data");
+    Ndarray array;
+    if (client_read(&array, newest_array, sizeof array) && array.references == 1 && array.data == 0 &&
+        is_array_type(array.type) && array.rank >= 0 && array.rank <= TENSOR_MAX_RANK) {
+        if (register_array(call, &array, data, size))
+            take_block(data, size);
+        else
+            adapter_unknown_version("NumPy", "an array's shape does not fit its data");
+    } else if (ndarray_type == 0) {
+        adapter_unknown_version("NumPy", "its arrays are made in an unknown way");
+    }
     newest_array = 0;
     return False;
 }
 
-/* NumPy's cache hands a small block to the next array unseen, and clears it only for np.zeros. So the block becomes
-   undefined on its way in. An array that still has references is only being resized. */
+/* An array that still has references is only being resized. */
 static Bool on_untrack(HookCall *call) {
-    if ((UInt)call->arguments[0] != NUMPY_TRACE_DOMAIN)
-        return False;
     Addr data = call->arguments[1];
-    const Tensor *tensor = tensor_at(data);
-    Ndarray array;
-    if (tensor == NULL || !client_read(&array, tensor->handle, sizeof array) || array.data != data)
+    Block *block = (UInt)call->arguments[0] == NUMPY_TRACE_DOMAIN ? VG_(HT_remove)(blocks, data) : NULL;
+    if (block == NULL)
         return False;
-    if (array.references == 0)
-        shadow_mark_fresh(tensor->start, tensor->size);
-    tensor_release(data);
+    Ndarray array;
+    if (client_read(&array, block->array, sizeof array) && array.data == data && array.references == 0 &&
+        client_is_mapped(data, block->size)) {
+        region_remove(data, block->size);
+        shadow_mark_fresh(data, block->size);
+    }
+    VG_(free)(block);
     return False;
 }
 
@@ -153,6 +186,7 @@ static void init(void) {
         {.symbol = "PyTraceMalloc_Track", .on_entry = on_track},
         {.symbol = "PyTraceMalloc_Untrack", .on_entry = on_untrack},
     };
+    blocks = VG_(HT_construct)("tensor.numpy");
     hooks_observe_objects(on_object);
     for (UInt i = 0; i < sizeof hooks / sizeof hooks[0]; i++)
         hooks_add(&hooks[i]);

@@ -29,21 +29,21 @@ typedef struct {
 
 /* By c10::ScalarType, whose numbers saved models depend on. */
 static const ScalarType scalar_types[] = {
-    {"uint8", 1},         {"int8", 1},
-    {"int16", 2},         {"int32", 4},
-    {"int64", 8},         {"float16", 2},
-    {"float32", 4},       {"float64", 8},
-    {"complex32", 4},     {"complex64", 8},
-    {"complex128", 16},   {"bool", 1},
-    {"qint8", 1},         {"quint8", 1},
-    {"qint32", 4},        {"bfloat16", 2},
-    {"quint4x2", 1},      {"quint2x4", 1},
-    {"bits1x8", 1},       {"bits2x4", 1},
-    {"bits4x2", 1},       {"bits8", 1},
-    {"bits16", 2},        {"float8_e5m2", 1},
-    {"float8_e4m3fn", 1}, {"float8_e5m2fnuz", 1},
+    {"uint8", 1},           {"int8", 1},
+    {"int16", 2},           {"int32", 4},
+    {"int64", 8},           {"float16", 2},
+    {"float32", 4},         {"float64", 8},
+    {"complex32", 4},       {"complex64", 8},
+    {"complex128", 16},     {"bool", 1},
+    {"qint8", 1},           {"quint8", 1},
+    {"qint32", 4},          {"bfloat16", 2},
+    {"quint4x2", 1},        {"quint2x4", 1},
+    {"bits1x8", 1},         {"bits2x4", 1},
+    {"bits4x2", 1},         {"bits8", 1},
+    {"bits16", 2},          {"float8_e5m2", 1},
+    {"float8_e4m3fn", 1},   {"float8_e5m2fnuz", 1},
     {"float8_e4m3fnuz", 1}, {"uint16", 2},
-    {"uint32", 4},        {"uint64", 8},
+    {"uint32", 4},          {"uint64", 8},
 };
 
 enum { CHANNELS_LAST = 2, CHANNELS_LAST_3D = 3, KNOWN_TENSORS = 4096 };
@@ -101,10 +101,9 @@ static Bool on_empty(HookCall *call) {
 
 static Bool on_empty_strided(HookCall *call) {
     const UWord *argument = call->arguments;
-    return begin(call, (Making){.shape = argument[1],
-                                .rank = argument[2],
-                                .strides = argument[3],
-                                .type = scalar_type(argument[7])});
+    return begin(
+        call,
+        (Making){.shape = argument[1], .rank = argument[2], .strides = argument[3], .type = scalar_type(argument[7])});
 }
 
 static Bool on_resize(HookCall *call) {

@@ -118,9 +118,8 @@ static void fill_mask(Addr start, SizeT size, void *context) {
     Visit *visit = context;
     for (SizeT offset = shadow_defined_prefix(start, size); offset < size;) {
         SizeT element = offset / visit->element_bytes;
-        visit->result = client_write(visit->mask + element, &undefined, 1) && visit->result != 0
-                            ? UNDEFGRIND_SOME_UNDEFINED
-                            : 0;
+        visit->result =
+            client_write(visit->mask + element, &undefined, 1) && visit->result != 0 ? UNDEFGRIND_SOME_UNDEFINED : 0;
         offset = (element + 1) * visit->element_bytes;
         offset += shadow_defined_prefix(start + offset, size - offset);
     }

@@ -20,9 +20,9 @@ typedef struct {
     HChar *given_name;      /* owned; use tensor_name */
     const Trace *born;
     UWord handle; /* for its adapter's own use */
-    Addr start; /* of its region */
+    Addr start;   /* of its region */
     SizeT size;
-    Addr data; /* element [0, 0...] */
+    Addr data;         /* element [0, 0...] */
     UInt block_bits;   /* the size of a block, which is one element unless the type is quantised in groups */
     UInt block_length; /* elements in a block */
     UInt rank;
