@@ -22,12 +22,11 @@ void report_post_clo_init(void);
 void report_fini(Int exit_code);
 
 /* The core allows one callback for each event, so the engine passes these on. */
-void report_on_startup_memory(void); /* new_mem_startup: many times, before suppressions are read */
-void report_on_first_instruction(void); /* once, when the first thread starts */
 void report_before_exec(ThreadId tid, Addr path);
 void report_after_failed_exec(void);
 
-/* A use of a value of `size` bytes that has undefined bits. `parameter` is a system call's, as in "write(fd)", or NULL. */
+/* A use of a value of `size` bytes that has undefined bits. `parameter` is a system call's, as in "write(fd)", or NULL.
+ */
 void report_value_use(ThreadId tid, FindingKind kind, const Trace *where, const Shadow *value, UInt size,
                       const HChar *parameter);
 

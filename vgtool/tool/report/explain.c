@@ -1,0 +1,243 @@
+#include "report/explain.h"
+
+#include "pub_tool_debuginfo.h"
+#include "report/frames.h"
+#include "report/phrases.h"
+
+enum { SHOWN_MEMBERS = 24 };
+
+/* Log parsers know these word for word, and count every line that holds one: no note may. */
+static HChar *make_headline(const Finding *finding) {
+    const Use *use = &finding->use;
+    Buffer *out = buffer_new();
+    switch (use->kind) {
+    case FINDING_CONDITION:
+        buffer_add(out, "Conditional jump or move depends on uninitialised value(s)");
+        break;
+    case FINDING_VALUE:
+    case FINDING_DEVICE_COPY:
+        VG_(xaprintf)(out, "Use of uninitialised value of size %lu", finding->seen.size);
+        break;
+    case FINDING_SYSCALL_PARAM:
+        VG_(xaprintf)(out, "Syscall param %s ", use->parameter != NULL ? use->parameter : "(unknown)");
+        buffer_add(out, use->value_size != 0 ? "contains uninitialised byte(s)" : "points to uninitialised byte(s)");
+        break;
+    case FINDING_CLIENT_CHECK:
+        buffer_add(out, "Uninitialised byte(s) found during client check request");
+        break;
+    case FINDING_INVALID_FREE:
+        buffer_add(out, "Invalid free() / delete / delete[] / realloc()");
+        break;
+    }
+    return buffer_finish(out);
+}
+
+/* Ends the sentence in `out`, and empties that. */
+static void note_with(Finding *finding, Buffer *out, Frames frames, const PythonStack *python) {
+    Note note = {string_copy(buffer_string(out)), frames, python};
+    VG_(addToXA)(finding->notes, &note);
+    buffer_clear(out);
+}
+
+static void note(Finding *finding, Buffer *out) {
+    note_with(finding, out, (Frames){0, NULL}, NULL);
+}
+
+/* What happens to a tensor is told by its Python lines alone, where there are some. */
+static void note_at(Finding *finding, Buffer *out, const Trace *trace, Bool about_tensor) {
+    const PythonStack *python = trace == NULL ? NULL : trace->python;
+    note_with(finding, out, about_tensor && python != NULL ? (Frames){0, NULL} : frames_of(trace), python);
+}
+
+static void note_birth(Finding *finding, Buffer *out) {
+    const Object *object = &finding->object;
+    if (object->kind == OBJECT_STACK) {
+        if (finding->born.n_frames > 0)
+            buffer_add(out,
+                       finding->name != NULL && finding->name->variable != NULL ? ", declared" : " of the function");
+        note_with(finding, out, finding->born, NULL);
+        return;
+    }
+    if (object->born != NULL)
+        buffer_add(out, object->kind == OBJECT_CLIENT ? ", marked undefined" : ", allocated");
+    note_at(finding, out, object->born, False);
+    if (object->freed != NULL) {
+        buffer_add(out, "The block was freed");
+        note_at(finding, out, object->freed, False);
+    }
+}
+
+static void explain_free(Finding *finding, Buffer *out) {
+    const HChar *symbol = NULL;
+    PtrdiffT offset = 0;
+    Addr pointer = finding->seen.address;
+    ObjectKind kind = finding->object.kind;
+    if (kind == OBJECT_FREED && finding->offset_bits == 0)
+        buffer_add(out, "The block had already been freed");
+    else if (kind == OBJECT_STACK)
+        buffer_add(out, "The pointer is into the stack, not to a heap block");
+    else if (kind != OBJECT_UNKNOWN)
+        buffer_add(out, "The pointer is not the start of a live heap block");
+    else if (VG_(get_datasym_and_offset)(VG_(current_DiEpoch)(), pointer, &symbol, &offset))
+        VG_(xaprintf)(out, "The pointer is to byte %ld of the global %s, not to a heap block", offset, symbol);
+    else
+        buffer_add(out, "The pointer is not in any heap block, live or lately freed");
+    note(finding, out);
+    if (kind == OBJECT_UNKNOWN)
+        return;
+    VG_(xaprintf)(out, "Address 0x%lx is byte %llu of ", pointer, finding->offset_bits / 8);
+    phrase_object(out, finding);
+    note_birth(finding, out);
+}
+
+static void note_tensor(Finding *finding, Buffer *out) {
+    const Unwritten *unwritten = &finding->unwritten;
+    if (unwritten->count > 0) {
+        VG_(xaprintf)(out, "Unwritten then: %s, %s", unwritten->text, unwritten->partial ? "at least " : "");
+        VG_(xaprintf)(out, "%llu of %llu elements. ", unwritten->count, unwritten->elements);
+    }
+    buffer_add(out, "The tensor was created");
+    note_at(finding, out, finding->object.born, True);
+}
+
+static void note_place(Finding *finding, Buffer *out) {
+    const Name *name = finding->name;
+    buffer_add(out, finding->certain ? "It is " : "It is probably ");
+    if (name->path != NULL && !name->padding) {
+        Bool joined = name->variable != NULL && (finding->object.kind == OBJECT_STACK || name->path[0] == '[');
+        if (joined)
+            VG_(xaprintf)(out, "%s%s", name->variable, name->path[0] == '[' ? "" : ".");
+        VG_(xaprintf)(out, "%s, ", name->path);
+    }
+    if (name->type != NULL && name->leaf_length_bits > 0)
+        phrase_bits(out, name->leaf_start_bit, name->leaf_length_bits);
+    else
+        VG_(xaprintf)(out, "byte %llu", finding->offset_bits / 8);
+    buffer_add(out, " of ");
+    phrase_object(out, finding);
+    note_birth(finding, out);
+}
+
+static void note_history(Finding *finding, Buffer *out) {
+    const Provenance *provenance = &finding->provenance;
+    if (provenance->source->read != NULL && finding->seen.inspection != INSPECTED_FRESH) {
+        buffer_add(out, "First read");
+        note_at(finding, out, provenance->source->read, finding->tensor != NULL);
+    }
+    for (UInt i = 0; i < provenance->n_copies; i++) {
+        const Copy *copy = &provenance->copies[i];
+        Bool after_gap = provenance->copies_omitted && i + 1 == provenance->n_copies;
+        buffer_add(out, after_gap ? "After more copies, copied" : "Copied");
+        if (copy->into != NULL) {
+            buffer_add(out, " into ");
+            phrase_tensor(out, tensor_from_tag(copy->into));
+        }
+        note_at(finding, out, copy->trace, copy->into != NULL);
+    }
+}
+
+static void add_to_list(Buffer *out, UInt *count, const HChar *item) {
+    if (*count <= SHOWN_MEMBERS)
+        VG_(xaprintf)(out, "%s%s", *count == 0 ? "" : ", ", *count < SHOWN_MEMBERS ? item : "...");
+    ++*count;
+}
+
+static void note_other_members(Finding *finding, Buffer *out) {
+    const Name *name = finding->name;
+    UInt unwritten = 0, others = 0;
+    Bool all_seen = !name->members_omitted;
+    VG_(xaprintf)(out, "Also unwritten in this %s at the first read: ", name->aggregate);
+    for (UInt i = 0; i < name->n_members; i++) {
+        const Member *member = &name->members[i];
+        others += member->path != NULL && !member->is_culprit;
+        all_seen &= member->state != MEMBER_UNSEEN;
+        if (member_is_also_unwritten(member))
+            add_to_list(out, &unwritten, member->path);
+    }
+    if (unwritten == 0) {
+        buffer_clear(out);
+        if (others == 0 || !all_seen)
+            return;
+        VG_(xaprintf)(out, "All %smembers of this %s were initialised", name->padding ? "" : "other ", name->aggregate);
+    }
+    note(finding, out);
+}
+
+static void note_unwritten(Finding *finding, Buffer *out) {
+    const Name *name = finding->name;
+    if (name->aggregate != NULL) {
+        note_other_members(finding, out);
+    } else if (finding->n_runs > 0 && (finding->object.kind != OBJECT_STACK || name->variable != NULL)) {
+        buffer_add(out, "Unwritten at the first read: ");
+        phrase_runs(out, finding);
+        note(finding, out);
+    }
+    if (name->padding) {
+        buffer_add(out, "Padding belongs to no member, so initialising the members leaves it undefined: clear the "
+                        "whole object first, or use it member by member");
+        note(finding, out);
+    }
+}
+
+static void note_use(Finding *finding, Buffer *out) {
+    const Occurrence *seen = &finding->seen;
+    const Use *use = &finding->use;
+    if (use->kind == FINDING_CONDITION || seen->inspection != NOT_INSPECTED)
+        return;
+    if (seen->undefined != NULL) {
+        buffer_add(out, "Undefined bits of the value used: 0x");
+        finding_add_bits(out, finding);
+        note(finding, out);
+        return;
+    }
+    if (use->kind == FINDING_DEVICE_COPY)
+        VG_(xaprintf)(out, "%s copies it to a device. ", use->parameter != NULL ? use->parameter : "The program");
+    VG_(xaprintf)(out, "It is at offset %lu of the buffer, ", seen->offset);
+    VG_(xaprintf)(out, "which is undefined in %lu of its %lu bytes", seen->undefined_bytes, seen->size);
+    UInt count = 0;
+    for (Word i = 0; seen->members != NULL && i < VG_(sizeXA)(seen->members); i++) {
+        buffer_add(out, i == 0 ? ": " : "");
+        add_to_list(out, &count, *(const HChar **)VG_(indexXA)(seen->members, i));
+    }
+    note(finding, out);
+}
+
+static void explain_origin(Finding *finding, Buffer *out) {
+    Bool freed = finding->object.kind == OBJECT_FREED;
+    phrase_subject(out, finding);
+    if (finding->seen.inspection == INSPECTED_FRESH)
+        buffer_add(out, freed ? " has been freed" : " has not been written");
+    else if (freed)
+        buffer_add(out, " was read after it was freed");
+    else if (finding->object.kind == OBJECT_CLIENT)
+        buffer_add(out, " was read after the program marked it undefined");
+    else if (finding->tensor != NULL)
+        buffer_add(out, " was read before it was written");
+    else
+        buffer_add(out, finding->name->padding ? " was read" : " was read before it was initialised");
+    note(finding, out);
+
+    if (finding->tensor != NULL)
+        note_tensor(finding, out);
+    else
+        note_place(finding, out);
+    note_history(finding, out);
+    if (finding->tensor == NULL && !freed)
+        note_unwritten(finding, out);
+}
+
+void explain(Finding *finding) {
+    Buffer *out = buffer_new();
+    finding->headline = make_headline(finding);
+    if (finding->use.kind == FINDING_INVALID_FREE) {
+        explain_free(finding, out);
+    } else if (finding->object.kind == OBJECT_UNKNOWN) {
+        buffer_add(out, "A value of unknown origin was used before it was initialised");
+        note(finding, out);
+        note_use(finding, out);
+    } else {
+        explain_origin(finding, out);
+        note_use(finding, out);
+    }
+    buffer_free(out);
+}

@@ -1,0 +1,65 @@
+#include "report/journal.h"
+
+#include "core/errors.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcproc.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_options.h"
+#include "report/json.h"
+#include "report/options.h"
+#include "report/report.h"
+
+static HChar *path;
+static Int fd = -1;
+
+static void close_file(void) {
+    if (fd >= 0)
+        VG_(close)(fd);
+    fd = -1;
+}
+
+Int journal_open(void) {
+    if (report_options.report_file == NULL)
+        return 0;
+    HChar *wanted = VG_(expand_file_name)("--report-file", report_options.report_file);
+    if (string_equals(path, wanted)) {
+        VG_(free)(wanted);
+        return 0;
+    }
+    /* A program that exec has started goes on in the file of the one before it. */
+    Bool truncate = path != NULL || !report_options.traced_child;
+    close_file();
+    VG_(free)(path);
+    path = wanted;
+    fd = errors_open_output(path, truncate);
+    return fd < 0 ? -fd : 0;
+}
+
+const HChar *journal_path(void) {
+    return path;
+}
+
+Buffer *journal_begin(const HChar *type) {
+    Buffer *record = buffer_new();
+    json_begin_object(record, NULL);
+    json_string(record, "record", type);
+    json_number(record, "pid", VG_(getpid)());
+    return record;
+}
+
+void journal_commit(Buffer *record) {
+    json_end_object(record);
+    buffer_add(record, "\n");
+    const HChar *rest = buffer_string(record);
+    for (Int left = (Int)buffer_length(record); left > 0 && fd >= 0;) {
+        Int written = VG_(write)(fd, rest, left);
+        if (written > 0) {
+            rest += written;
+            left -= written;
+        } else if (written != -VKI_EINTR) {
+            close_file();
+            report_fault("cannot write the report file %s: %s", path, errors_strerror(-written));
+        }
+    }
+    buffer_free(record);
+}

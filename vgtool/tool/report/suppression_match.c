@@ -1,0 +1,150 @@
+#include "report/suppression.h"
+
+#include "pub_tool_seqmatch.h"
+#include "report/frame_match.h"
+#include "report/frames.h"
+#include "tensor/python.h"
+
+static Bool matches(const HChar *pattern, const HChar *name) {
+    return name != NULL && VG_(string_match)(pattern, name);
+}
+
+static Bool any_function_matches(const HChar *pattern, Frames frames) {
+    for (UInt i = 0; i < frames.n_frames; i++) {
+        if (function_matches(pattern, frames.frames[i].function))
+            return True;
+    }
+    return False;
+}
+
+static Bool origin_matches(const HChar *pattern, const Culprit *culprit) {
+    const PythonStack *stack = culprit->born == NULL ? NULL : culprit->born->python;
+    for (; stack != NULL; stack = python_caller(stack)) {
+        if (matches(pattern, python_frame(stack)->function))
+            return True;
+    }
+    return any_function_matches(pattern, culprit->born_frames) ||
+           any_function_matches(pattern, frames_as_symbols(culprit->born));
+}
+
+/* "Stats::count" is of the type Stats, wherever that is nested. */
+static Bool owner_matches(const HChar *pattern, const HChar *field) {
+    Buffer *members = buffer_new();
+    VG_(xaprintf)(members, "%s::*", pattern);
+    Bool result = matches(buffer_string(members), field);
+    buffer_free(members);
+    return result;
+}
+
+static Bool condition_holds(const SuppressionLine *line, const Culprit *culprit) {
+    const HChar *pattern = line->pattern;
+    switch (line->kind) {
+    case LINE_FIELD:
+        return matches(pattern, culprit->field);
+    case LINE_TYPE:
+        return matches(pattern, culprit->type) || matches(pattern, culprit->aggregate) ||
+               owner_matches(pattern, culprit->field);
+    case LINE_VARIABLE:
+        return matches(pattern, culprit->variable);
+    case LINE_TENSOR:
+        return matches(pattern, culprit->tensor_name);
+    case LINE_ORIGIN:
+        return origin_matches(pattern, culprit);
+    default:
+        return matches(pattern, culprit->cause->fingerprint);
+    }
+}
+
+static Bool conditions_hold(const Suppression *entry, const Culprit *culprit) {
+    for (Word i = 0; i < VG_(sizeXA)(entry->conditions); i++) {
+        if (!condition_holds(VG_(indexXA)(entry->conditions, i), culprit))
+            return False;
+    }
+    return True;
+}
+
+static Bool kind_matches(const Suppression *entry, const Use *use) {
+    return (entry->kinds & 1U << use->kind) != 0 && (entry->value_size == 0 || entry->value_size == use->value_size) &&
+           (entry->parameter == NULL || string_equals(use->parameter, entry->parameter));
+}
+
+static Suppression *entry_at(Word index) {
+    return *(Suppression **)VG_(indexXA)(suppressions(), index);
+}
+
+/* Here and below the last entry comes first, as in Memcheck. */
+Suppression *suppression_for_use(const Use *use) {
+    Frames frames = frames_as_symbols(use->where);
+    for (Word i = VG_(sizeXA)(suppressions()); i-- > 0;) {
+        Suppression *entry = entry_at(i);
+        if (kind_matches(entry, use) && VG_(sizeXA)(entry->conditions) == 0 && frames_match(entry->frames, frames))
+            return entry;
+    }
+    return NULL;
+}
+
+/* The describer knows demangled names, and lines and inlined calls that the core cannot read. */
+static Bool stack_matches(const Suppression *entry, const Trace *trace, Bool symbols_tried) {
+    return (!entry->is_default && frames_match(entry->frames, frames_of(trace))) ||
+           (!symbols_tried && frames_match(entry->frames, frames_as_symbols(trace)));
+}
+
+Suppression *suppression_for_culprit(const Use *use, const Culprit *culprit) {
+    for (Word i = VG_(sizeXA)(suppressions()); i-- > 0;) {
+        Suppression *entry = entry_at(i);
+        Bool of_read = entry->kinds == KIND_FREED_READ && culprit->freed_read != NULL;
+        Bool symbols_tried = !of_read && VG_(sizeXA)(entry->conditions) == 0;
+        if ((of_read || kind_matches(entry, use)) && conditions_hold(entry, culprit) &&
+            stack_matches(entry, of_read ? culprit->freed_read : use->where, symbols_tried))
+            return entry;
+    }
+    return NULL;
+}
+
+/* What a line cannot hold becomes a wildcard. */
+static void add_condition(Buffer *out, const HChar *prefix, const HChar *name) {
+    VG_(xaprintf)(out, "   %s:", prefix);
+    for (const HChar *c = name; *c != '\0'; c++) {
+        Bool lost = (UChar)*c < ' ' || *c == '\\' || (*c == ' ' && (c == name || c[1] == '\0'));
+        VG_(addBytesToXA)(out, lost ? "?" : c, 1);
+    }
+    buffer_add(out, "\n");
+}
+
+/* Adds the innermost function of the program's own on the origin's stack. */
+static void add_origin(Buffer *out, const Culprit *culprit) {
+    if (culprit->born != NULL && culprit->born->python != NULL && culprit->kind != OBJECT_STACK) {
+        add_condition(out, "origin", python_user_frame(culprit->born->python)->function);
+        return;
+    }
+    for (UInt i = 0; i < culprit->born_frames.n_frames; i++) {
+        const Frame *frame = &culprit->born_frames.frames[i];
+        HChar bare[BARE_NAME_BYTES];
+        function_bare_name(frame->function, bare);
+        if (bare[0] != '\0' && !frame_is_system(frame)) {
+            add_condition(out, "origin", bare);
+            return;
+        }
+    }
+}
+
+/* Names say what an entry is for, and outlive a refactoring. The fingerprint stands in where they could hide another
+   cause, or miss a part of this one. */
+void suppression_generate(Buffer *out, const Culprit *culprit) {
+    Bool by_name = culprit->certain && culprit->kind != OBJECT_FREED;
+    const HChar *tensor = culprit->tensor_name;
+    buffer_add(out, "{\n   <insert_a_suppression_name_here>\n   undefgrind:Any\n");
+    if (by_name && culprit->field != NULL && !culprit->padding) {
+        add_condition(out, "field", culprit->field);
+        add_origin(out, culprit);
+    } else if (by_name && culprit->kind == OBJECT_STACK && culprit->variable != NULL && !culprit->padding) {
+        add_condition(out, "variable", culprit->variable);
+        add_origin(out, culprit);
+    } else if (by_name && tensor != NULL && tensor[0] != '\0' && VG_(strpbrk)(tensor, "0123456789") == NULL) {
+        add_condition(out, "tensor", tensor);
+        add_origin(out, culprit);
+    } else {
+        add_condition(out, "fingerprint", culprit->cause->fingerprint);
+    }
+    buffer_add(out, "   ...\n}\n");
+}

@@ -1,0 +1,87 @@
+#include "report/writers.h"
+
+#include "pub_tool_options.h"
+#include "core/errors.h"
+#include "report/frames.h"
+#include "tensor/python.h"
+
+static void add(Buffer *out, const HChar *string) {
+    buffer_add_escaped(out, string, ESCAPE_LINE);
+}
+
+static void write_frame(Buffer *out, const Frame *frame, Bool first) {
+    VG_(xaprintf)(out, "   %s 0x%lX: ", first ? "at" : "by", frame->ip);
+    add(out, frame->function != NULL ? frame->function : "???");
+    if (frame->file != NULL) {
+        const HChar *directory = errors_shown_directory(frame->directory);
+        buffer_add(out, " (");
+        add(out, directory);
+        buffer_add(out, directory[0] != '\0' ? "/" : "");
+        add(out, frame->file);
+        VG_(xaprintf)(out, ":%u)", frame->line);
+    } else if (frame->object != NULL) {
+        buffer_add(out, " (in ");
+        add(out, frame->object);
+        buffer_add(out, ")");
+    }
+    buffer_add(out, "\n");
+}
+
+static void write_python_frame(Buffer *out, const PythonFrame *frame, Bool first) {
+    const HChar *source = python_source_line(frame);
+    buffer_add(out, first ? "   at " : "   by ");
+    add(out, string_base_name(frame->file));
+    VG_(xaprintf)(out, ":%u in ", frame->line);
+    add(out, frame->function);
+    if (source != NULL) {
+        buffer_add(out, ": ");
+        add(out, source);
+    }
+    buffer_add(out, "\n");
+}
+
+/* Shows the innermost frames of a library, then the user's own however far out they are, but not the test runner that
+   called those. */
+static void write_python_stack(Buffer *out, const PythonStack *stack) {
+    enum { LIBRARY_FRAMES = 3 };
+    Int shown = 0;
+    Bool user_seen = False;
+    for (; stack != NULL && shown < VG_(clo_backtrace_size); stack = python_caller(stack)) {
+        const PythonFrame *frame = python_frame(stack);
+        user_seen |= !frame->is_library;
+        if (!frame->is_library || (!user_seen && shown < LIBRARY_FRAMES))
+            write_python_frame(out, frame, shown++ == 0);
+    }
+}
+
+/* Python lines stand for the native frames from the interpreter's loop outward. */
+static void write_stack(Buffer *out, Frames frames, const PythonStack *python) {
+    write_python_stack(out, python);
+    for (UInt i = 0; i < frames.n_frames; i++) {
+        if (i > 0 && python != NULL && string_starts_with(frames.frames[i].function, "_PyEval_EvalFrame"))
+            break;
+        write_frame(out, &frames.frames[i], i == 0);
+    }
+}
+
+void text_write_notes(Buffer *out, const Finding *finding) {
+    for (Word i = 0; i < VG_(sizeXA)(finding->notes); i++) {
+        const Note *note = finding_note(finding, i);
+        buffer_add(out, " ");
+        add(out, note->sentence);
+        buffer_add(out, "\n");
+        write_stack(out, note->frames, note->python);
+    }
+}
+
+void text_write_finding(Buffer *out, const Finding *finding) {
+    add(out, finding->headline);
+    buffer_add(out, "\n");
+    write_stack(out, frames_of(finding->use.where), finding->use.where->python);
+    text_write_notes(out, finding);
+    if (finding->test != NULL) {
+        buffer_add(out, " During the test ");
+        add(out, finding->test);
+        buffer_add(out, "\n");
+    }
+}
