@@ -88,8 +88,14 @@ static void add_member(XArray *members, const HChar *member) {
     VG_(addToXA)(members, &member);
 }
 
-static void add_evidence(Survey *survey, Suspect found) {
+static void add_evidence(Survey *survey, const Use *use, Suspect found) {
     const Culprit *culprit = found.verdict->culprit;
+    if (use->kind == FINDING_DEVICE_COPY && culprit->padding)
+        return;
+    if (found.verdict->suppression != NULL) {
+        survey->suppressed = survey->suppressed != NULL ? survey->suppressed : found.verdict;
+        return;
+    }
     Suspect *suspect = survey->suspects, *end = suspect + survey->n_suspects;
     while (suspect < end && suspect->verdict->culprit->cause->source != culprit->cause->source)
         suspect++;
@@ -123,12 +129,8 @@ static void survey_buffer(Survey *survey, const Verdict *on_use, const Use *use,
         }
         Origin origin = flow_origin_at(seen->tid, seen->address + offset);
         Verdict *verdict = verdict_on_origin(on_use, use, origin);
+        add_evidence(survey, use, (Suspect){verdict, origin, offset, NULL});
         repeats = verdict == previous ? repeats + 1 : 0;
-        Bool harmless = use->kind == FINDING_DEVICE_COPY && verdict->culprit->padding;
-        if (verdict != previous && !harmless && verdict->suppression == NULL)
-            add_evidence(survey, (Suspect){verdict, origin, offset, NULL});
-        else if (!harmless && verdict->suppression != NULL && survey->suppressed == NULL)
-            survey->suppressed = verdict;
         previous = verdict;
         offset += 1 + repeats / 32;
     }
