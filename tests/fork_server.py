@@ -1,7 +1,7 @@
 """Runs under the tool: imports the modules in its arguments once, then forks for each line of its input.
 
-A line is a JSON list: a path for the child's output, a time limit, a script and its arguments. The answer is the child's
-pid and exit status.
+A line is a JSON list: a path for the child's output, a time limit, a script and its arguments. The answer is the
+child's pid and exit status.
 """
 
 import importlib

@@ -63,7 +63,7 @@ def _mask(view: View) -> bytearray:
 
 
 def assert_defined(array: object, name: str | None = None) -> None:
-    """If an element has an undefined bit, makes a finding and raises UndefinedError, whose message starts with `name`."""
+    """If an element has an undefined bit, makes a finding and raises UndefinedError, which mentions `name`."""
     __tracebackhide__ = True
     if not is_running():
         return

@@ -40,9 +40,11 @@ static const HChar *find_outside(Span span, const HChar *set) {
 }
 
 static const HChar *find_assignment(Span span) {
-    for (const HChar *at = span.start; (at = find_outside((Span){at, span.end}, "=")) < span.end; at++)
-        if (at > span.start && at[1] != '=' && !is_one_of(at[-1], "=!<>+-*/%&|^@:"))
+    for (const HChar *at = span.start; at < span.end; at++) {
+        at = find_outside((Span){at, span.end}, "=");
+        if (at > span.start && at < span.end && at[1] != '=' && !is_one_of(at[-1], "=!<>+-*/%&|^@:"))
             return at;
+    }
     return span.end;
 }
 

@@ -29,7 +29,7 @@ static void locate_line(Cursor cursor, Long line, Long offset, PythonFrame *fram
     enum { NO_LINE = -128 };
     while (cursor.next < cursor.end) {
         offset -= read_byte(&cursor);
-        Int step = (Char)read_byte(&cursor);
+        Int step = (Int)(read_byte(&cursor) ^ 0x80) - 0x80;
         line += step == NO_LINE ? 0 : step;
         if (offset < 0) {
             frame->line = step == NO_LINE || line < 0 ? 0 : (UInt)line;

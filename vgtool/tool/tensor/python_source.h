@@ -13,7 +13,7 @@ typedef struct {
     const UInt *line_starts; /* line n begins at [n - 1]; [n_lines] is the size */
 } PythonSource;
 
-/* `file` is interned. Returns NULL if it cannot be read. */
-const PythonSource *python_source(const HChar *file);
+/* `path` is interned. Returns NULL if it cannot be read. */
+const PythonSource *python_source(const HChar *path);
 
 #endif

@@ -3,6 +3,7 @@
    changes them is not matched. */
 #include "tensor/adapter.h"
 
+#include "pub_tool_hashtable.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_threadstate.h"
@@ -43,10 +44,10 @@ static const ScalarType scalar_types[] = {
     {"bits16", 2},          {"float8_e5m2", 1},
     {"float8_e4m3fn", 1},   {"float8_e5m2fnuz", 1},
     {"float8_e4m3fnuz", 1}, {"uint16", 2},
-    {"uint32", 4},          {"uint64", 8},
+    {"uint32", 4},          {"uint64", 8}, [44] = {"float8_e8m0fnu", 1}, {"float4_e2m1fn_x2", 1},
 };
 
-enum { CHANNELS_LAST = 2, CHANNELS_LAST_3D = 3, KNOWN_TENSORS = 4096 };
+enum { CHANNELS_LAST = 2, CHANNELS_LAST_3D = 3 };
 
 /* The tensor that a thread is making. */
 typedef struct {
@@ -59,14 +60,19 @@ typedef struct {
 
 static Making *making;
 
-/* resize_ is not told the dtype, so that of recent tensors is kept, by the heap block of their TensorImpl. */
-static struct {
-    ULong instance;
+/* resize_ is not told the dtype, so it is kept by the address of the TensorImpl, until another takes its place. */
+typedef struct {
+    VgHashNode node;
+    ULong instance; /* of the heap block */
     const ScalarType *type;
-} known[KNOWN_TENSORS];
+} Made;
+
+static VgHashTable *made_tensors;
 
 static const ScalarType *scalar_type(UWord argument) {
-    return (UChar)argument < sizeof scalar_types / sizeof scalar_types[0] ? &scalar_types[(UChar)argument] : NULL;
+    UChar number = (UChar)argument;
+    Bool is_known = number < sizeof scalar_types / sizeof scalar_types[0] && scalar_types[number].name != NULL;
+    return is_known ? &scalar_types[number] : NULL;
 }
 
 /* The argument is a std::optional<MemoryFormat>: a value byte, then a flag byte. */
@@ -109,12 +115,14 @@ static Bool on_empty_strided(HookCall *call) {
 static Bool on_resize(HookCall *call) {
     const UWord *argument = call->arguments;
     Object block;
-    if (!find_implementation(call->tid, argument[0], &block) ||
-        known[block.instance % KNOWN_TENSORS].instance != block.instance)
+    if (!find_implementation(call->tid, argument[0], &block))
+        return False;
+    const Made *made = VG_(HT_lookup)(made_tensors, block.start);
+    if (made == NULL || made->instance != block.instance)
         return False;
     return begin(call, (Making){.shape = argument[1],
                                 .rank = argument[2],
-                                .type = known[block.instance % KNOWN_TENSORS].type,
+                                .type = made->type,
                                 .channels_last = is_channels_last(argument[3])});
 }
 
@@ -127,8 +135,11 @@ static void after_empty(HookCall *call) {
     making[call->tid].type = NULL;
     if (!find_implementation(call->tid, call->arguments[0], &block))
         return;
-    known[block.instance % KNOWN_TENSORS].instance = block.instance;
-    known[block.instance % KNOWN_TENSORS].type = (const ScalarType *)call->saved[0];
+    Made *made = VG_(HT_remove)(made_tensors, block.start);
+    if (made == NULL)
+        made = VG_(malloc)("tensor.pytorch", sizeof *made);
+    *made = (Made){.node.key = block.start, .instance = block.instance, .type = (const ScalarType *)call->saved[0]};
+    VG_(HT_add_node)(made_tensors, made);
 }
 
 /* In elements. The channels are axis 1, and change fastest. */
@@ -194,6 +205,7 @@ static void init(void) {
         {.symbol = ALLOC_CPU, .on_entry = on_alloc, .on_return = after_alloc},
     };
     making = VG_(calloc)("tensor.pytorch", VG_N_THREADS, sizeof *making);
+    made_tensors = VG_(HT_construct)("tensor.pytorch");
     hooks_observe_objects(on_object);
     for (UInt i = 0; i < sizeof hooks / sizeof hooks[0]; i++)
         hooks_add(&hooks[i]);
