@@ -83,6 +83,6 @@ def test_does_nothing_natively_or_under_another_tool():
 )
 def test_the_header_compiles_alone_without_warnings(compiler):
     program, *flags = compiler.split()
-    source = b"#include <undefgrind.h>\nint main(void) { return undefgrind_is_running(); }\n"
+    source = b"#include <undefgrind.h>\nint main(void) { int unset; return undefgrind_label(&unset, 4, 0, 0); }\n"
     warnings = ["-Wall", "-Wextra", "-Wconversion", "-pedantic", "-Werror"]
     run_command(require_program(program), *flags, *warnings, f"-I{INCLUDE}", "-c", "-o", "/dev/null", "-", stdin=source)

@@ -26,7 +26,7 @@ static const int64_t shape[] = {4, 8};
 
 #define USE(value) ((value) > 1 ? (void)(sink = 1) : (void)0)
 
-static UndefgrindTensor matrix(const void *data, const char *name) {
+static UndefgrindTensor matrix(void *data, const char *name) {
     UndefgrindTensor tensor = {data, name, "Mine", "float32", shape, NULL, 2, 32};
     return tensor;
 }

@@ -69,6 +69,13 @@ typedef struct {
     uint32_t element_bits;
 } UndefgrindTensor;
 
+/* Keeps GCC from warning of a pointer to memory that is not yet written. */
+#if defined(__GNUC__) && __GNUC__ >= 11 && !defined(__clang__)
+#define UNDEFGRIND_ONLY_ADDRESS __attribute__((__access__(__none__, 1)))
+#else
+#define UNDEFGRIND_ONLY_ADDRESS
+#endif
+
 /* Sends any of Valgrind's client requests. Returns 0 if nothing answers it. */
 static inline uintptr_t undefgrind_request(uintptr_t code, uintptr_t a1, uintptr_t a2, uintptr_t a3, uintptr_t a4,
                                            uintptr_t a5) {
@@ -96,12 +103,14 @@ static inline int undefgrind_is_running(void) {
 /* Reports will call the region `label`, and look its members up in the C or C++ type named `type`, or in an array of
    that type if the region is larger. Either may be NULL. Definedness does not change. The label ends when the heap
    block or mapping under it goes, or when another covers it. */
+UNDEFGRIND_ONLY_ADDRESS
 static inline int undefgrind_label(const void *start, size_t size, const char *label, const char *type) {
     return undefgrind_request(UNDEFGRIND_REQUEST_LABEL, (uintptr_t)start, size, (uintptr_t)label, (uintptr_t)type, 0) !=
            0;
 }
 
 /* Ends a label early. One on the stack must be ended before its function returns. */
+UNDEFGRIND_ONLY_ADDRESS
 static inline int undefgrind_unlabel(const void *start, size_t size) {
     return undefgrind_request(UNDEFGRIND_REQUEST_UNLABEL, (uintptr_t)start, size, 0, 0, 0) != 0;
 }
@@ -119,11 +128,13 @@ static inline int undefgrind_register_dltensor(const void *dltensor, const char 
 }
 
 /* Names the tensor that holds the address, also one that a framework made. */
+UNDEFGRIND_ONLY_ADDRESS
 static inline int undefgrind_name_tensor(const void *data, const char *name) {
     return undefgrind_request(UNDEFGRIND_REQUEST_NAME_TENSOR, (uintptr_t)data, (uintptr_t)name, 0, 0, 0) != 0;
 }
 
 /* Forgets the tensor that holds the address. Data that was read from it keeps it as its origin. */
+UNDEFGRIND_ONLY_ADDRESS
 static inline int undefgrind_release_tensor(const void *data) {
     return undefgrind_request(UNDEFGRIND_REQUEST_RELEASE_TENSOR, (uintptr_t)data, 0, 0, 0, 0) != 0;
 }
