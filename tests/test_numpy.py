@@ -5,8 +5,8 @@ import sys
 
 import numpy as np
 import pytest
-import undefgrind
 
+import undefgrind
 from numpy_checks import PROGRAMS, NumpyChecks
 from python_frames import PythonFrames
 from tensor_harness import forking_python

@@ -13,7 +13,9 @@ generator = random.Random(5)
 
 def random_slice(length):
     start = generator.randrange(length)
-    return generator.choice([slice(None), slice(start, generator.randrange(start, length) + 1, generator.randint(1, 3))])
+    return generator.choice(
+        [slice(None), slice(start, generator.randrange(start, length) + 1, generator.randint(1, 3))]
+    )
 
 
 masks = {}

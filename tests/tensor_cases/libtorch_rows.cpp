@@ -9,7 +9,7 @@
 int main(int argc, char **) {
     at::Tensor rows = at::empty({3, 5}, at::kDouble); // ORIGIN
     rows.narrow(0, 0, argc > 1 ? 3 : 2).fill_(1);
-    at::Tensor twin = rows.clone();      // COPY
+    at::Tensor twin = rows.clone();       // COPY
     if (twin.sum().item().toDouble() > 1) // USE
         std::puts("positive");
 }

@@ -92,7 +92,7 @@ static Bool find_statement(const PythonSource *source, const PythonFrame *frame,
         statement->start--;
     Span rest_of_line = trim((Span){statement->end, line_end});
     *statement = without_header(trim(*statement));
-    return *end != NULL || rest_of_line.start >= rest_of_line.end;
+    return frame->end_line != 0 || rest_of_line.start >= rest_of_line.end;
 }
 
 /* In "a, b = f(), g()", narrows both sides to the pair that is running. */
