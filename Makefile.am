@@ -51,8 +51,12 @@ lib_undefgrind_describe_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/describe -I
 	$(patsubst -I%,-isystem %,$(DESCRIBE_CFLAGS))
 lib_undefgrind_describe_LDADD = $(DESCRIBE_LIBS)
 
-EXTRA_DIST = COPYING LICENSE
+include_HEADERS = vgtool/include/undefgrind.h
+EXTRA_DIST = COPYING LICENSE README.md docs examples scripts tests pytest.ini
 CLEANFILES =
+
+dist-hook:
+	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +
 
 include vgtool/launcher/launcher.am
 
@@ -65,5 +69,15 @@ print-describe-flags:
 
 # What scripts/run shows when it is given no program.
 stats-example: examples/stats.cpp
-	g++ -g $< -o $@
-CLEANFILES += stats-example
+	$(AM_V_GEN)$(CXX) -g $< -o $@
+CLEANFILES += stats-example stats-example.log
+
+# A quick check that the tool, its preload and the describer work together. scripts/test runs the whole suite.
+check_example = -q --log-file=stats-example.log ./stats-example >/dev/null && \
+	grep 'Stats::aggregate_sampling_time_ms' stats-example.log
+
+check-local: stats-example
+	./undefgrind-uninstalled $(check_example)
+
+installcheck-local: stats-example
+	'$(bindir)/undefgrind' $(check_example)

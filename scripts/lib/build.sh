@@ -46,13 +46,24 @@ quietly() {
     }
 }
 
+# Builds see the sources through links in build/source, and so never meet the files of a ./configure && make in $root.
+link_sources() {
+    local source=$root/build/source
+    mkdir -p "$source/vgtool" &&
+        ln -sfr "$root"/{configure.ac,Makefile.am,COPYING,LICENSE,m4,docs,examples} "$source" &&
+        ln -sfr "$root"/vgtool/{include,launcher,python} "$source/vgtool" &&
+        cp -rsf "$root"/vgtool/{describe,preload,tool} "$source/vgtool" &&
+        find "$source/vgtool" \( -xtype l -o -name '*.o' -o -name .dirstamp -o -path '*/.deps/*' \) -delete
+}
+
 configure_build() {
-    [[ ! -f $build_folder/Makefile || ! -f $root/Makefile.in ]] || return 0
+    link_sources || exit
+    [[ ! -f $build_folder/Makefile || ! -f $root/build/source/Makefile.in ]] || return 0
     say "configuring $build_folder"
-    mkdir -p "$build_folder" && cd "$root" || exit
+    mkdir -p "$build_folder" && cd "$root/build/source" || exit
     quietly "$build_folder/autoreconf.log" autoreconf -i
     # A relative path, because Automake refuses a space in the name of the source folder.
-    cd "$build_folder" && quietly "$build_folder/configure.log" ../../configure
+    cd "$build_folder" && quietly "$build_folder/configure.log" ../source/configure
 }
 
 # run_make ARGUMENT...: apart from any make that may have called us.
