@@ -1,0 +1,136 @@
+/* Operations whose result may depend on every bit of a lane, as in floating point: even 0 times garbage may be a NaN.
+ */
+#include "rules/kinds.h"
+#include "rules/operand.h"
+
+/* Returns the undefined bits of the operand to blame for a lane, which is put in *cause. */
+ALWAYS_INLINE ULong float_cause(const Shadow *const *in, UInt count, UInt width, UInt lane, const Shadow **cause) {
+    ULong reach = 0;
+    for (UInt i = 0; i < count && reach != low_bits(width); i++) {
+        ULong undefined = bits_lane(&in[i]->undefined, width, lane);
+        if (undefined == low_bits(width) || (undefined && is_likelier_cause(undefined, reach))) {
+            reach = undefined;
+            *cause = in[i];
+        }
+    }
+    return reach;
+}
+
+/* The result's lane must be defined beforehand. */
+ALWAYS_INLINE void float_lane(Shadow *out, const Shadow *const *in, UInt count, UInt width, UInt lane) {
+    const Shadow *cause = NULL;
+    ULong reach = float_cause(in, count, width, lane, &cause);
+    if (!reach)
+        return;
+    Origin origin = blame(cause, lane * width, reach);
+    if (width == 64) {
+        out->undefined.u64[lane] = ~0ULL;
+        out->origin[2 * lane] = out->origin[2 * lane + 1] = origin;
+    } else {
+        out->undefined.u32[lane] = SLOT_FULL;
+        out->origin[lane] = origin;
+    }
+}
+
+ALWAYS_INLINE void float_scalar(Shadow *out, const Shadow *const *in, UInt count, UInt width) {
+    const Shadow *cause = NULL;
+    ULong reach = float_cause(in, count, width, 0, &cause);
+    if (reach)
+        shadow_set_scalar(out, low_bits(width), blame(cause, 0, reach));
+    else
+        shadow_clear(out);
+}
+
+/* Does 16 bytes at once if one operand is undefined in all of them, as it is inside an unwritten tensor. */
+ALWAYS_INLINE Bool float_half_at_once(Shadow *out, const Shadow *const *in, UInt count, UInt width, UInt half) {
+    for (UInt i = 0; i < count; i++) {
+        const ULong *undefined = in[i]->undefined.u64 + 2 * half;
+        if (!(undefined[0] | undefined[1]))
+            continue;
+        if ((undefined[0] & undefined[1]) != ~0ULL)
+            return False;
+        Half low = ((const Half *)in[i]->origin)[2 * half];
+        Half high = ((const Half *)in[i]->origin)[2 * half + 1];
+        /* Adding 1 to the node of a mixed origin clears its top bit. */
+        Half mixed = (low & ~(low + (1ULL << ORIGIN_NODE_SHIFT))) | (high & ~(high + (1ULL << ORIGIN_NODE_SHIFT)));
+        if ((Long)(mixed[0] | mixed[1]) < 0)
+            return False;
+        ((Half *)&out->undefined)[half] = (Half){~0ULL, ~0ULL};
+        ((Half *)out->origin)[2 * half] = (width == 64 ? (Half){low[0], low[0]} : low) | ORIGIN_GRAIN_MASK;
+        ((Half *)out->origin)[2 * half + 1] = (width == 64 ? (Half){high[0], high[0]} : high) | ORIGIN_GRAIN_MASK;
+        return True;
+    }
+    return True;
+}
+
+ALWAYS_INLINE void float_lanes(const Step *step, UInt width) {
+    UInt count = step->rule->variant;
+    const Shadow *const *in = step->in + step->n_operands - count;
+    Shadow *out = step->out;
+    if (step->out_bytes <= 8) {
+        float_scalar(out, in, count, width);
+        return;
+    }
+    shadow_clear(out);
+    for (UInt half = 0; half < step->out_bytes / 16U; half++) {
+        if (float_half_at_once(out, in, count, width, half))
+            continue;
+        for (UInt lane = 0; lane < 128 / width; lane++)
+            float_lane(out, in, count, width, half * 128 / width + lane);
+    }
+}
+
+void rule_float(const Step *step) {
+    if (step->rule->lane_bits == 32)
+        float_lanes(step, 32);
+    else
+        float_lanes(step, 64);
+}
+
+ALWAYS_INLINE void float_low_lane(const Step *step, UInt width) {
+    const Shadow *cause = NULL;
+    const Shadow *first = step->in[0];
+    ULong reach = float_cause(step->in, step->n_operands, width, 0, &cause);
+    Half *origins = (Half *)step->out->origin;
+    shadow_set_words(step->out, first->undefined.u64[0] | (reach ? low_bits(width) : 0), first->undefined.u64[1]);
+    ULong low = reach ? blame(cause, 0, reach).raw : 0;
+    origins[0] = (Half){low, width == 64 ? low : first->origin[1].raw};
+    origins[1] = ((const Half *)first->origin)[1];
+}
+
+void rule_float_low_lane(const Step *step) {
+    if (step->rule->lane_bits == 32)
+        float_low_lane(step, 32);
+    else
+        float_low_lane(step, 64);
+}
+
+void rule_convert(const Step *step) {
+    UInt last = step->n_operands - 1;
+    ULong undefined = operand_undefined(step, last);
+    if (undefined)
+        shadow_set_scalar(step->out, low_bits(8 * step->out_bytes), blame(step->in[last], 0, undefined));
+    else
+        shadow_clear(step->out);
+}
+
+void rule_float_compare(const Step *step) {
+    ULong a = step->in[0]->undefined.u64[0];
+    ULong b = step->in[1]->undefined.u64[0];
+    if (a | b)
+        shadow_set_scalar(step->out, Ircr_UN, blame_either(step, 0, a, b));
+    else
+        shadow_clear(step->out);
+}
+
+void rule_opaque(const Step *step) {
+    Suspect suspect = {0};
+    for (UInt i = 0; i < step->n_operands; i++)
+        suspect_value(&suspect, step->in[i], step->in_bytes[i]);
+    UInt bits = step->rule->lane_bits ? step->rule->lane_bits : 8U * step->out_bytes;
+    shadow_fill(step->out, suspect.reach ? bits : 0, suspect.origin);
+}
+
+void rule_defined(const Step *step) {
+    shadow_clear(step->out);
+}

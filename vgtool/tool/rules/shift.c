@@ -1,0 +1,147 @@
+/* Shifts and sign extensions. They move origins along with the bits. */
+#include "rules/kinds.h"
+#include "rules/operand.h"
+
+typedef enum { LEFT, RIGHT, RIGHT_SIGNED } Direction;
+
+/* The origin, as by origin_of_byte, of a byte whose `undefined` bits are those of `in` from bit `from` on. */
+static Origin moved_byte(const Shadow *in, Int from, UInt undefined) {
+    Int first = (from + __builtin_ctz(undefined)) / 8;
+    Int last = (from + 31 - __builtin_clz(undefined)) / 8;
+    Origin origin = origin_of_byte(in->origin[first / 4], first % 4);
+    if (origin_grain(origin) == GRAIN_WHOLE)
+        return origin;
+    if (last != first && !origin_same_garbage(origin_moved(origin, 8), origin_of_byte(in->origin[last / 4], last % 4)))
+        return blame_bit(in, from + __builtin_ctz(undefined));
+    return origin_moved(origin, from - 8 * first);
+}
+
+static void moved_bytes(const Shadow *in, Int from, UInt undefined, Origin bytes[4]) {
+    for (Int byte = 0; byte < 4; byte++) {
+        if (undefined >> 8 * byte & 0xFF)
+            bytes[byte] = moved_byte(in, from + 8 * byte, undefined >> 8 * byte & 0xFF);
+    }
+}
+
+/* The same for a slot. */
+ALWAYS_INLINE Origin moved_slot(const Shadow *in, Int from, UInt undefined) {
+    Int first = (UInt)(from + __builtin_ctz(undefined)) / SLOT_BITS;
+    Int last = (UInt)(from + 31 - __builtin_clz(undefined)) / SLOT_BITS;
+    Origin origin = in->origin[first];
+    if (origin_grain(origin) == GRAIN_EXACT && in->origin[last].raw == origin.raw + SLOT_BITS * (last - first))
+        return origin_moved(origin, from - SLOT_BITS * first);
+    /* Bits that were computed in two halves of one number are named well enough by the lower. */
+    if (origin_grain(origin) == GRAIN_WHOLE && in->origin[last].raw - origin.raw <= SLOT_BITS && from % 8)
+        return origin;
+    if (origin_grain(origin) == GRAIN_WHOLE && in->origin[last].raw == origin.raw)
+        return origin;
+    Origin bytes[4];
+    moved_bytes(in, from, undefined, bytes);
+    return origin_pack(bytes, undefined);
+}
+
+/* Lanes whose `kept` low bits come from `count` bits higher up in the operand, with copies of the sign above them. */
+typedef struct {
+    const Shadow *in;
+    UInt width, count, kept;
+} Extension;
+
+/* For a slot that holds copies of an undefined sign. A number that is undefined throughout is named by its start. */
+static Origin extended_slot(const Extension *e, const Bits *result, UInt slot) {
+    Origin bytes[4];
+    for (UInt byte = 0; byte < 4; byte++) {
+        UInt bit = slot * SLOT_BITS + 8 * byte;
+        UInt start = bit & ~(e->width - 1);
+        ULong lane = bits_lane(result, e->width, start / e->width);
+        if (!result->u8[bit / 8])
+            continue;
+        if (lane == low_bits(e->width)) {
+            bytes[byte] = blame_bit(e->in, start + e->count);
+            if (e->width >= SLOT_BITS)
+                return bytes[byte];
+        } else if (bit - start + 8 <= e->kept || !(lane & sign_bit(e->width))) {
+            bytes[byte] = moved_byte(e->in, bit + e->count, result->u8[bit / 8]);
+        } else {
+            bytes[byte] = blame_bit(e->in, start + e->count + e->kept - 1);
+        }
+    }
+    return origin_pack(bytes, result->u32[slot]);
+}
+
+/* `copies` has the undefined bits of word `index` that are copies of a sign. */
+ALWAYS_INLINE void move_origins(Shadow *out, const Extension *e, Int offset, UInt index, ULong undefined,
+                                ULong copies) {
+    for (UInt half = 0; half < 2; half++) {
+        UInt slot = 2 * index + half;
+        if ((UInt)(copies >> SLOT_BITS * half))
+            out->origin[slot] = extended_slot(e, &out->undefined, slot);
+        else if ((UInt)(undefined >> SLOT_BITS * half))
+            out->origin[slot] = moved_slot(e->in, (Int)slot * SLOT_BITS + offset, undefined >> SLOT_BITS * half);
+    }
+}
+
+/* Only a defined zero is the same for every count. */
+static void shift_blindly(const Step *step) {
+    UInt width = step->rule->lane_bits;
+    shadow_fill(step->out, 8 * step->out_bytes, blame(step->in[1], 0, step->in[1]->undefined.u8[0]));
+    for (UInt lane = 0; lane < 8U * step->out_bytes / width; lane++) {
+        if (!word_max(operand_lane(step, 0, width, lane)))
+            step->out->undefined.u64[lane * width / 64] &= ~(low_bits(width) << lane * width % 64);
+    }
+}
+
+ALWAYS_INLINE void shift(const Step *step, Direction direction) {
+    if (UNLIKELY(step->in[1]->undefined.u8[0])) {
+        shift_blindly(step);
+        return;
+    }
+    UInt width = step->rule->lane_bits;
+    UInt bytes = step->out_bytes;
+    UInt count = step->value[1]->u8[0];
+    shadow_clear(step->out);
+    if (count >= width) {
+        if (direction != RIGHT_SIGNED)
+            return;
+        count = width - 1;
+    }
+    /* Bit 0 of each lane of a word. */
+    ULong starts = width == 64 ? 1 : width == 32 ? 0x100000001 : width == 16 ? 0x1000100010001 : 0x101010101010101;
+    ULong kept = starts * low_bits(width - count);
+    Extension extension = {step->in[0], width, count, width - count};
+    for (UInt index = 0; index < words_in(bytes); index++) {
+        ULong in = bits_word(&step->in[0]->undefined, bytes, index);
+        ULong copies = direction == RIGHT_SIGNED ? (in >> (width - 1) & starts) * low_bits(width) & ~kept : 0;
+        ULong undefined = direction == LEFT ? (in & kept) << count : (in >> count & kept) | copies;
+        step->out->undefined.u64[index] = undefined;
+        move_origins(step->out, &extension, direction == LEFT ? -(Int)count : (Int)count, index, undefined, copies);
+    }
+}
+
+void rule_shift_left(const Step *step) {
+    shift(step, LEFT);
+}
+
+void rule_shift_right(const Step *step) {
+    shift(step, RIGHT);
+}
+
+void rule_shift_right_signed(const Step *step) {
+    shift(step, RIGHT_SIGNED);
+}
+
+void rule_sign_extend(const Step *step) {
+    UInt kept = step->rule->lane_bits;
+    UInt width = 8 * step->out_bytes;
+    ULong in = operand_undefined(step, 0) & low_bits(kept);
+    if (!(in & sign_bit(kept))) {
+        shadow_set_scalar(step->out, in, step->in[0]->origin[0]);
+    } else if (in == low_bits(kept)) {
+        shadow_set_scalar(step->out, low_bits(width), blame_bit(step->in[0], 0));
+        if (kept == SLOT_BITS)
+            step->out->origin[0] = step->in[0]->origin[0];
+    } else {
+        ULong copies = low_bits(width) & ~low_bits(kept);
+        shadow_set_words(step->out, in | copies, 0);
+        move_origins(step->out, &(Extension){step->in[0], width, 0, kept}, 0, 0, in | copies, copies);
+    }
+}
