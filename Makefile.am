@@ -59,6 +59,7 @@ dist-hook:
 	find '$(distdir)' -name __pycache__ -prune -exec rm -rf {} +
 
 include vgtool/launcher/launcher.am
+include vgtool/python/python.am
 
 # For scripts/lint: how each kind of source is compiled.
 .PHONY: print-tool-flags print-describe-flags

@@ -1,0 +1,3 @@
+project('conn', 'c')
+test('good', executable('good', 'conn.c'))
+test('bad', executable('bad', 'conn.c', c_args: '-DFORGET'))

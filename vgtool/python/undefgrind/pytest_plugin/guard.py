@@ -1,0 +1,79 @@
+"""Makes each test a scope of the tool's (docs/reports.md), and turns what is found in it into a failure."""
+
+import os
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from .. import _client
+from .trail import REPORT_VARIABLE, Trail
+
+Wrapper = Generator[None, Any, None]
+
+_UNCHECKED = (
+    "--undefgrind: this process is not under the tool. Start pytest by itself, and it starts the tool for its local"
+    " workers; if you start the tool, give it --trace-children=yes."
+)
+
+
+class Guard:
+    def __init__(self, config: pytest.Config) -> None:
+        self.config = config
+        self.test: str | None = None
+        self.outside: list[str] = []  # findings of no test: at start-up, in an import, between tests
+        path = os.environ.get(REPORT_VARIABLE)
+        self.trail = Trail(path) if path and _client.is_running() else None
+
+    def switch_to(self, test: str | None) -> list[str]:
+        """Begins a scope, and returns the texts of what was found in the last one."""
+        texts = [_client.scope_text()] if _client.scope_findings() else []
+        _client.begin_scope(test)
+        if self.trail:
+            texts += self.trail.new_in_children(self.test)
+        self.test = test
+        return [text.strip() for text in texts]
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
+        self.outside += self.switch_to(item.nodeid)
+        yield
+        self.outside += self.switch_to(None)
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_setup(self) -> None:
+        if not _client.is_running():
+            pytest.fail(_UNCHECKED, pytrace=False)
+
+    # Outermost, so that a skip or an xfail cannot hide a finding.
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> Wrapper:
+        report: pytest.TestReport = (yield).get_result()
+        if call.when == "setup" and report.passed:
+            return  # the test runs, and answers for its fixtures
+        text = "\n\n".join(self.switch_to(item.nodeid))
+        if not text:
+            return
+        if report.failed:
+            report.sections.append(("undefgrind", text))
+            return
+        failure = pytest.CallInfo.from_call(lambda: pytest.fail(f"undefgrind: {text}", pytrace=False), call.when)
+        assert failure.excinfo
+        report.outcome, report.longrepr = "failed", item.repr_failure(failure.excinfo)
+        vars(report).pop("wasxfail", None)
+
+    @pytest.hookimpl(optionalhook=True)
+    def pytest_testnodedown(self, node: Any) -> None:
+        self.outside += getattr(node, "workeroutput", {}).get("undefgrind", [])
+
+    def pytest_sessionfinish(self, session: pytest.Session) -> None:
+        self.outside += self.switch_to(None)
+        if hasattr(self.config, "workeroutput"):
+            self.config.workeroutput["undefgrind"] = self.outside
+        elif self.outside and session.exitstatus == pytest.ExitCode.OK:
+            session.exitstatus = pytest.ExitCode.TESTS_FAILED
+
+    def pytest_terminal_summary(self, terminalreporter: Any) -> None:
+        if self.outside:
+            terminalreporter.section("undefgrind: findings outside any test", red=True)
+            terminalreporter.line("\n\n".join(dict.fromkeys(self.outside)))

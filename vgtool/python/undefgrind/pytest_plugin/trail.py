@@ -1,0 +1,38 @@
+"""Follows the report file that a pytest process shares with its children."""
+
+import json
+import os
+from collections.abc import Iterator
+from typing import Any
+
+# Holds the file's path in a process that launch.py has put under the tool.
+REPORT_VARIABLE = "UNDEFGRIND_PYTEST_REPORT"
+
+
+class Trail:
+    def __init__(self, path: str) -> None:
+        self.path = path
+        self.offset = 0
+        self.texts: dict[str, str] = {}  # by fingerprint
+
+    def new_hits(self) -> Iterator[dict[str, Any]]:
+        """The findings and repeats that have been written since the last call, each with its `text`."""
+        with open(self.path, "rb") as file:
+            file.seek(self.offset)
+            for line in file:
+                if not line.endswith(b"\n"):
+                    return
+                self.offset += len(line)
+                try:
+                    record = json.loads(line)
+                except ValueError:
+                    continue  # cut short by a kill; the merge at the end flags it
+                if record["record"] in ("finding", "repeat"):
+                    fingerprint = record["fingerprint"]
+                    self.texts[fingerprint] = record.get("text") or self.texts.get(fingerprint, fingerprint)
+                    yield record | {"text": self.texts[fingerprint]}
+
+    def new_in_children(self, test: str | None) -> list[str]:
+        """A forked child knows which test it came from. One that has called exec does not."""
+        hits = (hit for hit in self.new_hits() if hit["pid"] != os.getpid() and hit.get("test", test) == test)
+        return list({hit["fingerprint"]: f"In child process {hit['pid']}: {hit['text']}" for hit in hits}.values())

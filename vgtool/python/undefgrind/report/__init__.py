@@ -1,0 +1,9 @@
+"""undefgrind-report: merges the tool's JSON Lines reports, and compares them with a baseline.
+
+The command line is the stable interface. These modules are not.
+
+    records, merge    read the files into a model.Report
+    baseline          marks its findings as new, known or fixed
+    terminal, sarif, junit, markdown, page
+                      each has render(report) -> str
+"""

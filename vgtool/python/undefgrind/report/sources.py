@@ -1,0 +1,70 @@
+"""Relates the frames of a report to the user's source tree."""
+
+import linecache
+import os
+import re
+from dataclasses import dataclass
+
+from .records import Frame, Stacks
+
+_LIBRARY = re.compile(r"^/usr/(local/)?(include|lib)|/(site|dist)-packages/|/lib/python3|/include/c\+\+/|^<")
+_SYSTEM_OBJECT = re.compile(r"^(/usr)?/lib|(^|/)vgpreload_")
+
+
+def frames_of(stacks: Stacks) -> list[Frame]:
+    return stacks.get("python_stack", []) + stacks.get("stack", [])
+
+
+@dataclass(frozen=True)
+class Sources:
+    """`directory`, in these methods, is the working directory of the process that the frame comes from."""
+
+    root: str  # absolute
+
+    def path_of(self, frame: Frame, directory: str) -> str:
+        """Relative to the root for the project's files, and else as recorded. Empty if the frame has no file."""
+        return self.project_path(frame, directory) or _recorded_path(frame)
+
+    def project_path(self, frame: Frame, directory: str) -> str | None:
+        path = _recorded_path(frame)
+        if not path or _LIBRARY.search(path) or "/vgpreload_" in frame.get("object", ""):
+            return None
+        if not os.path.isabs(path):
+            # Python and -ffile-prefix-map give relative paths, but so does the C library's debug information.
+            candidates = (os.path.normpath(os.path.join(base, path)) for base in (directory, self.root) if base)
+            path = next(filter(os.path.isfile, candidates), "")
+        prefix = os.path.join(self.root, "")
+        return path.removeprefix(prefix) if path.startswith(prefix) else None
+
+    def telling_frame(self, stacks: Stacks, directory: str) -> Frame:
+        """The innermost frame in the project, or failing that the innermost outside the system's libraries."""
+
+        def distance(frame: Frame) -> tuple[bool, bool, bool]:
+            is_library = _LIBRARY.search(_recorded_path(frame)) or _SYSTEM_OBJECT.search(frame.get("object", ""))
+            return not self.project_path(frame, directory), bool(is_library), "file" not in frame
+
+        return min(frames_of(stacks), key=distance, default=Frame())
+
+    def location(self, frame: Frame, directory: str) -> str:
+        """Such as src/runner.cpp:40, or the program's name where there is no debug information."""
+        path = self.path_of(frame, directory)
+        if path and "line" in frame:
+            return f"{path}:{frame['line']}"
+        return path or os.path.basename(frame.get("object", "")) or frame.get("address", "an unknown place")
+
+    def describe(self, frame: Frame, directory: str) -> str:
+        location = self.location(frame, directory)
+        return f"{location} in {frame['function']}" if "function" in frame else location
+
+    def line_text(self, frame: Frame, directory: str) -> str:
+        """The frame's line of source. Reads nothing outside the root, since the result may be published."""
+        relative = self.project_path(frame, directory)
+        path = os.path.join(self.root, relative or "")
+        if not os.path.isfile(path) or not os.path.realpath(path).startswith(os.path.realpath(self.root) + os.sep):
+            return ""
+        return linecache.getline(path, frame.get("line", 0)).strip()
+
+
+def _recorded_path(frame: Frame) -> str:
+    file = frame.get("file")
+    return os.path.normpath(os.path.join(frame.get("directory", ""), file)) if file else ""
