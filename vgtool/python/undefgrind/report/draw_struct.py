@@ -29,7 +29,7 @@ def draw_struct(origin: Origin) -> Markup | None:
     if not layout.get("members"):
         return None
     rows = [(member, _member_cells(origin, layout, member)) for member in _with_padding(origin, layout)]
-    heads = tag("tr", (tag("th", title) for title in ("Offset", "Member", "Type", "Bytes", "")))
+    heads = tag("tr", (tag("th", title) for title in ("Offset", "Member", "Type", "Size", "Bytes", "")))
     name = ("probably " if origin.get("certain") is False else "") + layout.get("type", "the aggregate")
     caption = f"Layout of {name}, {count_of(layout.get('size', 0), 'byte')}"
     return tag(
@@ -131,10 +131,10 @@ def _bytes_below(run: ByteRun, limit: int) -> int:
 def _row(member: Member, cells: list[_Cell]) -> Markup:
     state, is_bits = _member_state(member), "bit_size" in member
     offset = f"{member.get('offset', 0)}" + (f".{member.get('bit_offset', 0)}" if is_bits else "")
-    size = count_of(member["bit_size"], "bit") if is_bits else count_of(member.get("size", 0), "byte")
-    remark = "" if state in ("written", "padding") else f", {_MEANINGS[state]}"
+    size = count_of(member["bit_size"], "bit") if is_bits else f"{member.get('size', 0):,}"
+    remark = {"blamed": "used", "unwritten": "unwritten"}.get(state, "")
     name = member.get("name", "padding")
-    columns = offset, name, member.get("type", ""), _strip(cells, " bits" * is_bits), size + remark
+    columns = offset, name, member.get("type", ""), size, _strip(cells, " bits" * is_bits), remark
     return tag("tr", (tag("td", column) for column in columns), class_=state)
 
 
