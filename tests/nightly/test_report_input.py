@@ -9,7 +9,7 @@ import subprocess
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from made_up import REPORT, A, B, finding, lines, process, report, write
+from made_up import REPORT, A, B, finding, frame, lines, process, report, write
 
 from undefgrind.report.cli import WRITERS
 from undefgrind.report.merge import merge
@@ -204,3 +204,10 @@ def test_any_damage_to_a_record_is_survived(tmp_path_factory, origin, data):
 
 def origin_of(records):
     return next((record["origin"] for record in records if isinstance(record, dict) and "origin" in record), {})
+
+
+def test_sources_that_were_built_through_a_link(tmp_path):
+    (tmp_path / "real").mkdir()
+    (tmp_path / "link").symlink_to("real")
+    file = write(tmp_path / "r", process(finding(use={"stack": [frame("f", "a.c", 3, f"{tmp_path}/link")]})))
+    assert "Used at a.c:3 in f" in report(file, "--source-root=.", cwd=tmp_path / "link", status=1).stdout

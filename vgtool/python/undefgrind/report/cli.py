@@ -25,6 +25,7 @@ WRITERS: dict[str, tuple[Callable[[Report], str], str]] = {
 _DESCRIPTION = """\
 Merges the reports that `undefgrind --report-file=PATH` writes, and says what is new.
 
+  mkdir reports
   undefgrind --report-file="$PWD/reports/%p.jsonl" ./program
   undefgrind-report reports --html report.html
   undefgrind-report reports --baseline baseline.json --update-baseline   # accept these findings
@@ -69,6 +70,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     options = parser.parse_intermixed_args(arguments)
     if options.baseline is None and (options.accept or options.update_baseline):
         parser.error("--accept and --update-baseline need --baseline FILE")
+    if options.accept and options.update_baseline:
+        parser.error("--update-baseline accepts every finding, and --accept only some: choose one")
     try:
         return _run(options)
     except (BaselineError, _UsageError) as error:

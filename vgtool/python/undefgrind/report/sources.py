@@ -4,8 +4,10 @@ import linecache
 import os
 import re
 from dataclasses import dataclass
+from functools import cache
 
 from .records import Frame, Stacks
+from .text import printable
 
 _LIBRARY = re.compile(r"^/usr/(local/)?(include|lib)|/(site|dist)-packages/|/lib/python3|/include/c\+\+/|^<")
 _SYSTEM_OBJECT = re.compile(r"^(/usr)?/lib|(^|/)vgpreload_")
@@ -29,12 +31,7 @@ class Sources:
         path = _recorded_path(frame)
         if not path or _LIBRARY.search(path) or "/vgpreload_" in frame.get("object", ""):
             return None
-        if not os.path.isabs(path):
-            # Python and -ffile-prefix-map give relative paths, but so does the C library's debug information.
-            candidates = (os.path.normpath(os.path.join(base, path)) for base in (directory, self.root) if base)
-            path = next(filter(os.path.isfile, candidates), "")
-        prefix = os.path.join(self.root, "")
-        return path.removeprefix(prefix) if path.startswith(prefix) else None
+        return _below(self.root, path, directory)
 
     def telling_frame(self, stacks: Stacks, directory: str) -> Frame:
         """The innermost frame in the project, or failing that the innermost outside the system's libraries."""
@@ -67,4 +64,19 @@ class Sources:
 
 def _recorded_path(frame: Frame) -> str:
     file = frame.get("file")
-    return os.path.normpath(os.path.join(frame.get("directory", ""), file)) if file else ""
+    return printable(os.path.normpath(os.path.join(frame.get("directory", ""), file))) if file else ""
+
+
+@cache
+def _below(root: str, path: str, directory: str) -> str | None:
+    if not os.path.isabs(path):
+        # Python and -ffile-prefix-map give relative paths, but so does the C library's debug information.
+        candidates = (os.path.normpath(os.path.join(base, path)) for base in (directory, root) if base)
+        if not (path := next(filter(os.path.isfile, candidates), "")):
+            return None
+    # A compiler records $PWD, which may lead through links.
+    for resolve in os.path.normpath, os.path.realpath:
+        prefix = os.path.join(resolve(root), "")
+        if resolve(path).startswith(prefix):
+            return resolve(path).removeprefix(prefix)
+    return None
