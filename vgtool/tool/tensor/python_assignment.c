@@ -40,8 +40,8 @@ static const HChar *find_outside(Span span, const HChar *set) {
 }
 
 static const HChar *find_assignment(Span span) {
-    for (const HChar *at = span.start; at < span.end; at++) {
-        at = find_outside((Span){at, span.end}, "=");
+    for (Span rest = span; rest.start < rest.end; rest.start++) {
+        const HChar *at = rest.start = find_outside(rest, "=");
         if (at > span.start && at < span.end && at[1] != '=' && !is_one_of(at[-1], "=!<>+-*/%&|^@:"))
             return at;
     }

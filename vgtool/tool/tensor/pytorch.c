@@ -11,6 +11,7 @@
 #include "core/client.h"
 #include "instrument/hooks.h"
 #include "tensor/registry.h"
+#include "tensor/torch_types.h"
 
 /* at::detail::empty_generic(IntArrayRef, Allocator *, DispatchKeySet, ScalarType, optional<MemoryFormat>) */
 #define EMPTY                                                                                                          \
@@ -23,52 +24,11 @@
 #define RESIZE "_ZN2at6native7resize_ERKNS_6TensorEN3c108ArrayRefIlEESt8optionalINS4_12MemoryFormatEE"
 #define ALLOC_CPU "_ZN3c109alloc_cpuEm"
 
-typedef struct {
-    const HChar *name;
-    UInt bytes;
-} ScalarType;
-
-/* By c10::ScalarType, whose numbers saved models depend on. */
-static const ScalarType scalar_types[] = {
-    {"uint8", 1},
-    {"int8", 1},
-    {"int16", 2},
-    {"int32", 4},
-    {"int64", 8},
-    {"float16", 2},
-    {"float32", 4},
-    {"float64", 8},
-    {"complex32", 4},
-    {"complex64", 8},
-    {"complex128", 16},
-    {"bool", 1},
-    {"qint8", 1},
-    {"quint8", 1},
-    {"qint32", 4},
-    {"bfloat16", 2},
-    {"quint4x2", 1},
-    {"quint2x4", 1},
-    {"bits1x8", 1},
-    {"bits2x4", 1},
-    {"bits4x2", 1},
-    {"bits8", 1},
-    {"bits16", 2},
-    {"float8_e5m2", 1},
-    {"float8_e4m3fn", 1},
-    {"float8_e5m2fnuz", 1},
-    {"float8_e4m3fnuz", 1},
-    {"uint16", 2},
-    {"uint32", 4},
-    {"uint64", 8},
-    [44] = {"float8_e8m0fnu", 1},
-    {"float4_e2m1fn_x2", 1},
-};
-
 enum { CHANNELS_LAST = 2, CHANNELS_LAST_3D = 3 };
 
 /* The tensor that a thread is making. */
 typedef struct {
-    const ScalarType *type; /* NULL if there is none */
+    const TorchType *type; /* NULL if there is none */
     CodePoint entry;
     UWord rank;
     Addr shape, strides;
@@ -81,16 +41,10 @@ static Making *making;
 typedef struct {
     VgHashNode node;
     ULong instance; /* of the heap block */
-    const ScalarType *type;
+    const TorchType *type;
 } Made;
 
 static VgHashTable *made_tensors;
-
-static const ScalarType *scalar_type(UWord argument) {
-    UChar number = (UChar)argument;
-    Bool is_known = number < sizeof scalar_types / sizeof scalar_types[0] && scalar_types[number].name != NULL;
-    return is_known ? &scalar_types[number] : NULL;
-}
 
 /* The argument is a std::optional<MemoryFormat>: a value byte, then a flag byte. */
 static Bool is_channels_last(UWord format) {
@@ -118,15 +72,16 @@ static Bool on_empty(HookCall *call) {
     const UWord *argument = call->arguments;
     return begin(call, (Making){.shape = argument[1],
                                 .rank = argument[2],
-                                .type = scalar_type(argument[5]),
+                                .type = torch_type((UChar)argument[5]),
                                 .channels_last = is_channels_last(argument[6])});
 }
 
 static Bool on_empty_strided(HookCall *call) {
     const UWord *argument = call->arguments;
-    return begin(
-        call,
-        (Making){.shape = argument[1], .rank = argument[2], .strides = argument[3], .type = scalar_type(argument[7])});
+    return begin(call, (Making){.shape = argument[1],
+                                .rank = argument[2],
+                                .strides = argument[3],
+                                .type = torch_type((UChar)argument[7])});
 }
 
 static Bool on_resize(HookCall *call) {
@@ -155,7 +110,7 @@ static void after_empty(HookCall *call) {
     Made *made = VG_(HT_remove)(made_tensors, block.start);
     if (made == NULL)
         made = VG_(malloc)("tensor.pytorch", sizeof *made);
-    *made = (Made){.node.key = block.start, .instance = block.instance, .type = (const ScalarType *)call->saved[0]};
+    *made = (Made){.node.key = block.start, .instance = block.instance, .type = (const TorchType *)call->saved[0]};
     VG_(HT_add_node)(made_tensors, made);
 }
 
