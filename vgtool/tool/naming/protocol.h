@@ -1,0 +1,98 @@
+/* What the tool and the describer say to each other. Both come from one build, so nothing here is a stable format.
+
+   A message is its length, then its items. An item is a number (8 bytes), a string (with its terminator; empty stands for
+   NULL) or one of the structs below. A list is its count, then its elements. Each question gets one answer.
+
+   question   QuestionKind, a list of modules that are new (ModuleFacts, path), and then by kind:
+     ASK_FRAMES   a CodeAddress
+     ASK_KEY      a place
+     ASK_NAME     a place
+   place      PlaceFacts, the stated type, the allocating function, lists of CodeAddress for the birth and the first read,
+              and a list of BitRuns that were unwritten
+
+   answer
+     ASK_FRAMES   a list of frames, innermost first
+     ASK_KEY      a KeyAnswer
+     ASK_NAME     NameFacts, the strings of NameString, a list of at most one frame (the declaration), and a list of
+                  members (MemberFacts, path, type)
+   frame      line, function, file, directory */
+#ifndef UNDEFGRIND_NAMING_PROTOCOL_H
+#define UNDEFGRIND_NAMING_PROTOCOL_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+enum { PROTOCOL_MAX_RANK = 16, PROTOCOL_MAX_MEMBERS = 256, PROTOCOL_MAX_MESSAGE_BYTES = 1 << 26 };
+
+typedef enum { ASK_FRAMES, ASK_KEY, ASK_NAME } QuestionKind;
+
+/* A program or library. Modules are numbered from 1, in the order in which they are announced. */
+typedef struct {
+    uint64_t text_start, text_size; /* of .text, by which a file that was replaced since is recognised */
+} ModuleFacts;
+
+typedef struct {
+    uint64_t module;  /* 0 if none holds the address */
+    uint64_t address; /* as in the module's file */
+} CodeAddress;
+
+typedef enum {
+    STORAGE_BLOCK,   /* the result of the call in the birth's second frame */
+    STORAGE_FRAME,   /* a stack frame */
+    STORAGE_DYNAMIC, /* a VLA or alloca block */
+    STORAGE_REGION,  /* anything else */
+} Storage;
+
+typedef struct {
+    Storage storage;
+    uint64_t misalignment; /* the start's address, modulo PROTOCOL_ALIGNMENT */
+    uint64_t size_bytes, bit;
+    int64_t cfa, sp, fp;             /* of a frame, in bytes from its start */
+    CodeAddress first_word;          /* what may be a vtable pointer */
+    uint64_t seen_start, seen_end; /* the bytes that the unwritten runs tell about */
+} PlaceFacts;
+
+enum { PROTOCOL_ALIGNMENT = 64 };
+
+typedef struct {
+    uint64_t start_bit, length_bits, stride_bits, count;
+} BitRuns;
+
+/* A key holds for `length_bits` from `start_bit`, and for the same bits in each element of the arrays around them. */
+typedef struct {
+    uint64_t key;
+    uint64_t start_bit, length_bits;
+    uint32_t rank;
+    struct {
+        uint64_t stride_bits, count;
+    } axes[PROTOCOL_MAX_RANK]; /* outermost first */
+} KeyAnswer;
+
+/* These mirror Name and Member in naming.h. */
+typedef enum {
+    NAME_VARIABLE,
+    NAME_TYPE,
+    NAME_PATH,
+    NAME_PATTERN,
+    NAME_FIELD,
+    NAME_LEAF_TYPE,
+    NAME_PADDING_AFTER,
+    NAME_AGGREGATE,
+    NAME_STRINGS
+} NameString;
+
+typedef struct {
+    uint64_t leaf_start_bit, leaf_length_bits;
+    uint64_t size_bytes, offset_bits;
+    uint64_t aggregate_start_bit, aggregate_size_bytes;
+    uint32_t rank;
+    uint64_t index[PROTOCOL_MAX_RANK];
+    bool is_bit_field, padding, certain, members_omitted;
+} NameFacts;
+
+typedef struct {
+    uint64_t start_bit, length_bits;
+    bool seen, any_written, any_unwritten, is_culprit, may_be_unset;
+} MemberFacts;
+
+#endif
