@@ -51,3 +51,11 @@ def install():
         return prefix
 
     return install
+
+
+@pytest.fixture(scope="session")
+def cuda_headers(install):
+    """The include folder of NVIDIA's own packages."""
+    prefix = install("cuda-headers", pip=["nvidia-cuda-runtime==13.0.*", "nvidia-cuda-crt==13.0.*"])
+    [folder] = prefix.glob("lib/python*/site-packages/nvidia/cu13/include")
+    return folder
