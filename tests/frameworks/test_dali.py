@@ -28,7 +28,14 @@ def python(interpreter):
 @pytest.fixture(scope="module")
 def plugin(interpreter, cuda_headers):
     script = "import nvidia.dali.sysconfig as s; print(*s.get_compile_flags(), *s.get_link_flags())"
-    flags = ["-std=c++20", "-shared", "-fPIC", "-g0", f"-I{cuda_headers}", *output_of(interpreter, "-c", script).split()]
+    flags = [
+        "-std=c++20",
+        "-shared",
+        "-fPIC",
+        "-g0",
+        f"-I{cuda_headers}",
+        *output_of(interpreter, "-c", script).split(),
+    ]
     return compile_program(PROGRAMS / "dali_plugin.cpp", flags=flags, name="libforgetful.so")
 
 

@@ -1,9 +1,12 @@
-# about: a reader, a decoder and common operators run for several iterations on both executors, with changing shapes
+# about: a reader, a decoder and common operators run repeatedly on both executors, with changing shapes
 # expect: clean
 import os
 import tempfile
+
 import numpy as np
 from nvidia.dali import fn, pipeline_def, types
+
+
 @pipeline_def(batch_size=2, num_threads=2, device_id=None, seed=1)
 def augment(files):
     encoded, labels = fn.readers.file(files=files)
@@ -15,6 +18,8 @@ def augment(files):
     flat = fn.reshape(normal, shape=[-1]) * 2 + types.Constant(np.arange(192, dtype=np.float32))
     padded = fn.pad(fn.transpose(turned, perm=[2, 0, 1]))
     return flat, padded, fn.gaussian_blur(small, sigma=1.0), fn.one_hot(labels, num_classes=4), images[2:5]
+
+
 with tempfile.TemporaryDirectory() as folder:
     files = [os.path.join(folder, f"{i}.ppm") for i in range(3)]
     for i, path in enumerate(files):

@@ -3,13 +3,19 @@
 # tensor: {"name": "tinted", "dtype": "uint8", "shape": [6, 5, 3]}
 # index: * * 2
 import sys
+
 import numpy as np
 from nvidia.dali import Pipeline, fn, types
+
 channels = 3 if "fixed" in sys.argv[1:] else 2
+
+
 def tint(image):
     tinted = np.empty((6, 5, 3), np.uint8)  # ORIGIN
     tinted[..., :channels] = image[..., :channels]
     return tinted
+
+
 pipe = Pipeline(batch_size=2, num_threads=2, device_id=None)
 with pipe:
     images = fn.external_source(lambda: [np.ones((6, 5, 3), np.uint8)] * 2, layout="HWC")

@@ -28,12 +28,12 @@ static int defined_bytes(const void *block) {
 }
 
 static void plain_copies(void) {
-    cudaMemcpy(device, HOLED(4), BYTES, cudaMemcpyHostToDevice);             // USE cudaMemcpy 4
-    cudaMemcpyAsync(device, HOLED(8), BYTES, cudaMemcpyDefault, 0);          // USE cudaMemcpyAsync 8
-    cudaMemcpyToSymbol(&device, HOLED(12), BYTES, 0, cudaMemcpyDefault);     // USE cudaMemcpyToSymbol 12
-    cuMemcpyHtoD((CUdeviceptr)device, HOLED(16), BYTES);                     // USE cuMemcpyHtoD 16
-    cuMemcpyHtoDAsync((CUdeviceptr)device, HOLED(20), BYTES, 0);             // USE cuMemcpyHtoDAsync 20
-    cuMemcpy((CUdeviceptr)device, (CUdeviceptr)HOLED(24), BYTES);            // USE cuMemcpy 24
+    cudaMemcpy(device, HOLED(4), BYTES, cudaMemcpyHostToDevice);         // USE cudaMemcpy 4
+    cudaMemcpyAsync(device, HOLED(8), BYTES, cudaMemcpyDefault, 0);      // USE cudaMemcpyAsync 8
+    cudaMemcpyToSymbol(&device, HOLED(12), BYTES, 0, cudaMemcpyDefault); // USE cudaMemcpyToSymbol 12
+    cuMemcpyHtoD((CUdeviceptr)device, HOLED(16), BYTES);                 // USE cuMemcpyHtoD 16
+    cuMemcpyHtoDAsync((CUdeviceptr)device, HOLED(20), BYTES, 0);         // USE cuMemcpyHtoDAsync 20
+    cuMemcpy((CUdeviceptr)device, (CUdeviceptr)HOLED(24), BYTES);        // USE cuMemcpy 24
     void *to[] = {device, device};
     const void *from[] = {HOLED(200), HOLED(28)};
     cudaMemcpyBatchAsync(to, from, (size_t[]){200, BYTES}, 2, NULL, NULL, 0, 0); // USE cudaMemcpyBatchAsync 28
@@ -46,21 +46,37 @@ static void pitched_copies(void) {
     cudaMemcpy2D(device, 16, HOLED(236), 32, 16, 8, cudaMemcpyHostToDevice);         // USE cudaMemcpy2D 236
     cudaMemcpy2DToArray(device, 0, 0, HOLED(64), 32, 16, 8, cudaMemcpyHostToDevice); // USE cudaMemcpy2DToArray 64
 
-    struct cudaMemcpy3DParms box = {.srcPos = {8, 1, 1}, .srcPtr = {HOLED(164), 32, 32, 4},
-                                    .dstPtr = {device, 16, 16, 2}, .extent = {16, 2, 1}, .kind = cudaMemcpyDefault};
+    struct cudaMemcpy3DParms box = {.srcPos = {8, 1, 1},
+                                    .srcPtr = {HOLED(164), 32, 32, 4},
+                                    .dstPtr = {device, 16, 16, 2},
+                                    .extent = {16, 2, 1},
+                                    .kind = cudaMemcpyDefault};
     cudaMemcpy3D(&box);
     box.srcPtr.ptr = HOLED(212);
     cudaMemcpy3D(&box); // USE cudaMemcpy3D 212
 
-    CUDA_MEMCPY2D flat = {.srcXInBytes = 8, .srcY = 1, .srcMemoryType = CU_MEMORYTYPE_HOST, .srcHost = HOLED(36),
-                          .srcPitch = 32, .dstMemoryType = CU_MEMORYTYPE_ARRAY, .WidthInBytes = 16, .Height = 2};
+    CUDA_MEMCPY2D flat = {.srcXInBytes = 8,
+                          .srcY = 1,
+                          .srcMemoryType = CU_MEMORYTYPE_HOST,
+                          .srcHost = HOLED(36),
+                          .srcPitch = 32,
+                          .dstMemoryType = CU_MEMORYTYPE_ARRAY,
+                          .WidthInBytes = 16,
+                          .Height = 2};
     cuMemcpy2D(&flat);
     flat.srcHost = HOLED(84);
     cuMemcpy2D(&flat); // USE cuMemcpy2D 84
 
-    CUDA_MEMCPY3D deep = {.srcY = 1, .srcMemoryType = CU_MEMORYTYPE_UNIFIED, .srcDevice = (CUdeviceptr)HOLED(128),
-                          .srcPitch = 32, .srcHeight = 4, .dstMemoryType = CU_MEMORYTYPE_DEVICE,
-                          .dstDevice = (CUdeviceptr)device, .WidthInBytes = 16, .Height = 2, .Depth = 2};
+    CUDA_MEMCPY3D deep = {.srcY = 1,
+                          .srcMemoryType = CU_MEMORYTYPE_UNIFIED,
+                          .srcDevice = (CUdeviceptr)HOLED(128),
+                          .srcPitch = 32,
+                          .srcHeight = 4,
+                          .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+                          .dstDevice = (CUdeviceptr)device,
+                          .WidthInBytes = 16,
+                          .Height = 2,
+                          .Depth = 2};
     cuMemcpy3DAsync(&deep, 0);
     deep.srcDevice = (CUdeviceptr)HOLED(204);
     cuMemcpy3DAsync(&deep, 0); // USE cuMemcpy3DAsync 204

@@ -54,8 +54,14 @@ cudaError_t cudaMemcpy(void *to, const void *from, size_t size, enum cudaMemcpyK
     return kind == cudaMemcpyHostToDevice ? (cudaError_t)cuMemcpyHtoD((CUdeviceptr)to, from, size) : cudaSuccess;
 }
 
-#define RUNTIME(name, ...) cudaError_t name(__VA_ARGS__) { return cudaSuccess; }
-#define DRIVER(name, ...) CUresult name(__VA_ARGS__) { return CUDA_SUCCESS; }
+#define RUNTIME(name, ...)                                                                                             \
+    cudaError_t name(__VA_ARGS__) {                                                                                    \
+        return cudaSuccess;                                                                                            \
+    }
+#define DRIVER(name, ...)                                                                                              \
+    CUresult name(__VA_ARGS__) {                                                                                       \
+        return CUDA_SUCCESS;                                                                                           \
+    }
 typedef enum cudaMemcpyKind Kind;
 
 RUNTIME(cudaMemcpyAsync, void *to, const void *from, size_t size, Kind kind, cudaStream_t stream)

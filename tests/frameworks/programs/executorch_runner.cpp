@@ -21,7 +21,7 @@ int main(int, char **argv) {
     if (last_result(module, "dynamic", input, 3) > 0) // USE dynamic
         std::puts("positive");
 
-    float *unfilled = new float[8]; // ORIGIN delegated
+    float *unfilled = new float[8];                        // ORIGIN delegated
     if (last_result(module, "delegated", unfilled, 2) > 0) // USE delegated
         std::puts("positive");
 }

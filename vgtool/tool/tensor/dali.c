@@ -112,7 +112,7 @@ static Bool is_output(ThreadId tid, Addr shape, HChar name[CXX_TEXT_BYTES]) {
 static Bool read_sample(Buffer *sample, Long *lengths, const Batch *batch, const BatchShape *shape, UInt index) {
     SizeT bytes = (SizeT)shape->rank * sizeof *lengths;
     if (!client_read(sample, batch->samples.begin + (SizeT)index * SAMPLE_BYTES, sizeof *sample) ||
-        (bytes > 0 && !client_read(lengths, shape->lengths.begin + index * bytes, bytes)))
+        (shape->rank > 0 && !client_read(lengths, shape->lengths.begin + index * bytes, bytes)))
         return False;
     ULong elements = 1;
     for (Int axis = 0; axis < shape->rank; axis++)

@@ -70,7 +70,7 @@ Bool executorch_read_tensor(ExecutorchTensor *tensor, Addr implementation) {
     const TorchType *type = torch_type(raw.type);
     SizeT bytes = raw.rank * sizeof(Int);
     if (type == NULL ||
-        (bytes > 0 && !(client_read(sizes, raw.sizes, bytes) && client_read(strides, raw.strides, bytes))))
+        (raw.rank > 0 && !(client_read(sizes, raw.sizes, bytes) && client_read(strides, raw.strides, bytes))))
         return False;
     UWord elements = 1;
     for (UInt axis = 0; axis < raw.rank; axis++) {
