@@ -18,6 +18,14 @@ static void close_file(void) {
     fd = -1;
 }
 
+static Bool names_pid(const HChar *pattern) {
+    for (; *pattern != '\0'; pattern++) {
+        if (*pattern == '%' && pattern[1] != '\0' && *++pattern == 'p')
+            return True;
+    }
+    return False;
+}
+
 Int journal_open(void) {
     if (report_options.report_file == NULL)
         return 0;
@@ -26,8 +34,9 @@ Int journal_open(void) {
         VG_(free)(wanted);
         return 0;
     }
-    /* A program that exec has started goes on in the file of the one before it. */
-    Bool truncate = path != NULL || !report_options.traced_child;
+    /* Only a run's first process empties a file, and not one named by its pid: an earlier test may have had that too.
+     */
+    Bool truncate = path == NULL && !report_options.traced_child && !names_pid(report_options.report_file);
     close_file();
     VG_(free)(path);
     path = wanted;

@@ -135,7 +135,6 @@ void options_print_notices(void) {
 
 void options_note_leak_request(void) {
     if (!leaks_disclaimed)
-        VG_(umsg)
-        ("The program asked for a leak check. undefgrind does not check for leaks: they remain Memcheck's job\n");
+        VG_(umsg)("undefgrind does not check for leaks, though the program asked: they remain Memcheck's job\n");
     leaks_disclaimed = True;
 }
