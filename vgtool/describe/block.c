@@ -1,0 +1,191 @@
+#include "subject.h"
+
+#include "follow.h"
+#include "source.h"
+#include "trace_back.h"
+
+/* New versions of LLVM put the type of a `new` expression on its call site. */
+enum { DW_AT_LLVM_ALLOC_TYPE = 0x3e0e };
+
+static void add_vtable(Evidence *evidence, const Question *question) {
+    static const char prefix[] = "vtable for ";
+    uint64_t start;
+    const char *symbol = demangle(module_symbol(question->first_word, &start));
+    if (!starts_with(symbol, prefix))
+        return;
+    /* The search by name reads the whole module, and is needless if the code has shown a class of the right size. */
+    FOR_EACH(view, evidence->views) {
+        if (view->kind != VIEW_HINT && view->offset == 0 && view->type->size == question->facts.size_bytes &&
+            (view->kind == VIEW_ALLOCATOR || equal(type_name(view->type), symbol + strlen(prefix))))
+            return;
+    }
+    const Type *class = type_named(question->first_word.module, symbol + strlen(prefix), question->facts.size_bytes);
+    evidence_add_view(evidence, (View){VIEW_OBJECT, class, 0, 0});
+}
+
+static void add_call_site(Evidence *evidence, Code code) {
+    const Function *function = function_at(code);
+    if (function == NULL)
+        return;
+    FOR_EACH(scope, function->scopes) {
+        if (!scope_covers(*scope, code.address))
+            continue;
+        FOR_EACH_CHILD(site, &(*scope)->die) {
+            Dwarf_Attribute attribute;
+            Dwarf_Addr return_address;
+            Dwarf_Die type;
+            if (dwarf_formaddr(dwarf_attr(&site, DW_AT_call_return_pc, &attribute), &return_address) == 0 &&
+                return_address == code.address + 1 && die_reference(&site, DW_AT_LLVM_ALLOC_TYPE, &type))
+                evidence_add_view(evidence, (View){VIEW_POINTER, type_from(code.module, &type), 0, 0});
+        }
+    }
+}
+
+void subject_add_declared(Evidence *evidence, Code code, size_t frame) {
+    Function *function = function_at(code);
+    Positions positions = source_positions(code);
+    for (size_t i = 0; function != NULL && i < positions.count; i++) {
+        const Position *position = &positions.items[i];
+        const Variable *only = NULL;
+        int count = 0;
+        FOR_EACH(variable, function->variables) {
+            if (variable->scope->routine == position->routine && !variable->is_parameter && variable->name != NULL &&
+                die_number(&variable->die, DW_AT_decl_line, 0) == position->line) {
+                only = variable;
+                count++;
+            }
+        }
+        if (count != 1 || routine_is_library(position->routine))
+            continue;
+        const Type *type = type_of(code.module, (Dwarf_Die *)&only->die);
+        bool is_vla = type->kind == TYPE_ARRAY && type->size == 0;
+        bool is_container = i > 0 && routine_is_library(position[-1].routine) && type_is_library(type);
+        if (!is_vla && !is_container && type->kind != TYPE_POINTER)
+            continue;
+        evidence_add_view(evidence, (View){is_vla ? VIEW_OBJECT : VIEW_HINT, is_vla ? type : type_target(type), 0, ~0U});
+        evidence_add_holder(evidence, (Holder){only->name, only, 0, is_container || type_target(type)->size != 0, is_vla,
+                                               frame, false});
+    }
+}
+
+/* The object on which the user's code called a library: `this` of an inlined call, or the first argument of a real one. */
+static const char *library_object(Function *function, Code code, const Scope *inlined) {
+    const Instruction *call = function_instruction_over(function, code.address);
+    if (call == NULL)
+        return NULL;
+    Content content = {0};
+    if (inlined == NULL)
+        content = content_at(address_in_register(function, call, RDI));
+    FOR_EACH(binding, *bindings_of(function)) {
+        if (inlined == NULL || content.in_library || binding->variable->scope->routine != inlined ||
+            !equal(binding->variable->name, "this") || binding->kind != BOUND_AS_VALUE)
+            continue;
+        const Instruction *at = binding_holds(binding, call->code.address) || binding->is_lasting
+                                    ? call
+                                    : instruction_at((Code){code.module, binding->span.low});
+        Operand object = {OPERAND_MEMORY, WORD_BYTES, binding->reg, NO_REGISTER, 1, binding->offset};
+        if (at != NULL)
+            content = content_at(address_of_operand(function, at, &object));
+    }
+    return content.in_library && !name_is_library(content.name) && !starts_with(content.name, "__") ? content.name : NULL;
+}
+
+/* Goes up through the library's routines that made the block. They tell its type, and their user has its owner. */
+static const char *add_library_frames(Evidence *evidence, const Question *question) {
+    bool in_library = false;
+    for (size_t frame = 1; frame < question->born.depth; frame++) {
+        Code code = question->born.frames[frame];
+        Function *function = function_at(code);
+        uint64_t start;
+        if (function == NULL) {
+            in_library |= name_is_library(demangle(module_symbol(code, &start)));
+            if (code.module == NULL || !module_is_runtime(code.module))
+                return NULL;
+            continue;
+        }
+        const Scope *inlined = NULL;
+        for (const Scope *routine = function_routine_at(function, code.address); routine != NULL;
+             inlined = routine, routine = routine_caller(routine)) {
+            Dwarf_Die *die = (Dwarf_Die *)&routine->die;
+            const char *name = dwarf_diename(die);
+            bool is_library = routine_is_library(routine);
+            if (equal(name, "allocate") && is_library)
+                evidence_add_view(evidence, (View){VIEW_ALLOCATOR, type_target(type_of(code.module, die)), 0, 0});
+            else if (starts_with(name, "make_unique") && is_library)
+                evidence_add_view(evidence, (View){VIEW_POINTER, type_argument(code.module, die), 0, 0});
+            else if (routine->parent != NULL)
+                evidence_add_view(evidence, (View){VIEW_HINT, type_target(type_of(code.module, die)), 0, ~0U});
+            if (!is_library && !module_is_runtime(code.module))
+                return in_library ? library_object(function, code, inlined) : NULL;
+            in_library |= is_library;
+        }
+    }
+    return NULL;
+}
+
+void subject_in_block(const Question *question, Subject *subject) {
+    Evidence evidence = NO_EVIDENCE;
+    const char *container = add_library_frames(&evidence, question);
+    if (question->born.depth > 1)
+        add_call_site(&evidence, question->born.frames[1]);
+    follow_allocation(&evidence, question);
+    add_vtable(&evidence, question);
+    if (evidence.holders.count == 0 && question->born.depth > 1)
+        subject_add_declared(&evidence, question->born.frames[1], 1);
+
+    bool is_typed = evidence_choose_type(&evidence, question, 0, question->facts.size_bytes, subject);
+    const Holder *holder = evidence_choose_holder(&evidence, question, is_typed ? subject->object.start_bit / 8 : 0);
+    subject->name = container ?: holder != NULL ? holder->name : NULL;
+    evidence_free(&evidence);
+}
+
+bool subject_as_stated(const Question *question, Subject *subject) {
+    uint64_t size = question->facts.size_bytes;
+    Module *first = question->born.depth > 0 ? question->born.frames[0].module : NULL;
+    const Type *type = type_named(first, question->stated_type, size);
+    if (type->size == 0)
+        return false;
+    if (layout_flexible_field(type) == NULL && size >= 2 * type->size)
+        type = type_array(type, size / type->size);
+    uint64_t length = layout_flexible_field(type) != NULL ? MAX(size, type->size) : type->size;
+    if (question->facts.bit >= 8 * length) {
+        subject->low = (int64_t)length;
+        return false;
+    }
+    subject->object = (Extent){type, 0, 8 * length};
+    return true;
+}
+
+bool subject_as_read(const Question *question, Subject *subject) {
+    Function *function = question->read.depth > 0 ? function_at(question->read.frames[0]) : NULL;
+    if (function == NULL || module_is_runtime(function->module))
+        return false;
+    const Instruction *read = function_instruction_over(function, question->read.frames[0].address);
+    const Operand *memory = read != NULL ? instruction_memory(read) : NULL;
+    if (memory == NULL || memory->size == 0)
+        return false;
+    Address address = address_of_operand(function, read, memory);
+    const Type *type = address.type;
+    int64_t size = (int64_t)type->size;
+    if (address.in_frame || size == 0 || type_is_raw(type))
+        return false;
+
+    /* The read covered the bit, and is taken to be aligned as its width allows. */
+    int64_t byte = (int64_t)(question->facts.bit / 8);
+    int64_t total = (int64_t)question->facts.size_bytes;
+    int64_t offset = (address.offset % size + size) % size;
+    int64_t width = MIN(memory->size, WORD_BYTES);
+    int64_t start = byte - (byte + (int64_t)question->facts.misalignment) % width - offset;
+    bool is_scalar = !type_is_class(type_innermost(type));
+    bool is_array = total % size == 0 && (is_scalar || (byte % size >= offset && byte % size < offset + memory->size));
+    if (question->facts.storage != STORAGE_FRAME && is_array) {
+        subject->object = (Extent){total == size ? type : type_array(type, total / size), 0, 8 * total};
+    } else if (!is_scalar && !address.is_indexed && memory->size <= WORD_BYTES && start >= 0 && start + size <= total) {
+        subject->object = (Extent){type, 8 * start, 8 * size};
+        subject->only_for_this_read = true;
+    } else {
+        return false;
+    }
+    subject->certain = false;
+    return true;
+}

@@ -1,0 +1,90 @@
+/* undefgrind-describe SECONDS [DEBUG_FOLDER]
+
+   Answers the tool's questions about the client's code and types, from its debug information. The tool starts it, and
+   survives its death. It ends at the end of its input, or after SECONDS on one question, in case the tool is gone. */
+#include <signal.h>
+#include <stdio.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "answer.h"
+#include "wire.h"
+
+static Code code_of(CodeAddress address) {
+    return (Code){module_numbered(address.module), address.address};
+}
+
+static Code take_code(void) {
+    CodeAddress address;
+    wire_take(&address, sizeof address);
+    return code_of(address);
+}
+
+static Stack take_stack(void) {
+    size_t depth = wire_take_count();
+    Code *frames = scratch(depth * sizeof *frames);
+    for (size_t i = 0; i < depth; i++)
+        frames[i] = take_code();
+    return (Stack){depth, frames};
+}
+
+static Question take_question(void) {
+    Question question;
+    wire_take(&question.facts, sizeof question.facts);
+    question.first_word = code_of(question.facts.first_word);
+    question.stated_type = wire_take_string();
+    question.allocator = wire_take_string();
+    question.born = take_stack();
+    question.read = take_stack();
+    question.n_runs = wire_take_count();
+    BitRuns *runs = scratch(question.n_runs * sizeof *runs);
+    wire_take(runs, question.n_runs * sizeof *runs);
+    question.unwritten = runs;
+    return question;
+}
+
+static void serve(void) {
+    uint64_t kind = wire_take_number();
+    for (size_t count = wire_take_count(); count > 0; count--) {
+        ModuleFacts facts;
+        wire_take(&facts, sizeof facts);
+        module_add(wire_take_string(), facts);
+    }
+    if (kind == ASK_FRAMES) {
+        answer_frames(take_code());
+    } else {
+        Question question = take_question();
+        (kind == ASK_KEY ? answer_key : answer_name)(&question);
+    }
+}
+
+/* Undoes what is inherited from the client and from Valgrind. Each split unit and each library keeps a file open. */
+static void settle(void) {
+    sigset_t none;
+    sigemptyset(&none);
+    signal(SIGALRM, SIG_DFL);
+    sigprocmask(SIG_SETMASK, &none, NULL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    struct rlimit files;
+    if (getrlimit(RLIMIT_NOFILE, &files) == 0)
+        setrlimit(RLIMIT_NOFILE, &(struct rlimit){files.rlim_max, files.rlim_max});
+}
+
+int main(int argc, char **argv) {
+    unsigned seconds = argc > 1 ? strtoul(argv[1], NULL, 10) : 0;
+    if (seconds == 0) {
+        fputs("undefgrind-describe is a part of undefgrind, which starts it when it is needed.\n", stderr);
+        return EXIT_FAILURE;
+    }
+    settle();
+    if (argc > 2)
+        module_set_extra_folder(argv[2]);
+    while (wire_receive()) {
+        alarm(seconds);
+        serve();
+        wire_send();
+        alarm(0);
+        scratch_reset();
+    }
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,30 @@
+/* What the tool asks about: one bit of one piece of memory. */
+#ifndef UNDEFGRIND_DESCRIBE_QUESTION_H
+#define UNDEFGRIND_DESCRIBE_QUESTION_H
+
+#include "module.h"
+
+/* Innermost first. A caller's address is in the last byte of its call. */
+typedef struct {
+    size_t depth;
+    const Code *frames;
+} Stack;
+
+typedef struct {
+    PlaceFacts facts;
+    Code first_word;
+    const char *stated_type;
+    const char *allocator; /* demangled */
+    Stack born, read;
+    size_t n_runs;
+    const BitRuns *unwritten;
+} Question;
+
+/* Counts the bits of a range that were written, and that were not, at the first read. Others were not seen. */
+typedef struct {
+    uint64_t written, unwritten;
+} BitCounts;
+
+BitCounts question_count_bits(const Question *question, uint64_t start_bit, uint64_t length_bits);
+
+#endif

@@ -1,0 +1,21 @@
+/* Finds the variable or the typed block that holds a question's bit. */
+#ifndef UNDEFGRIND_DESCRIBE_SUBJECT_H
+#define UNDEFGRIND_DESCRIBE_SUBJECT_H
+
+#include "evidence.h"
+
+/* Each starts from a subject that knows nothing, and adds what it finds. */
+void subject_in_block(const Question *question, Subject *subject);
+void subject_in_frame(const Question *question, Subject *subject);
+void subject_in_dynamic_frame(const Question *question, Subject *subject);
+
+/* From the type that the client stated. */
+bool subject_as_stated(const Question *question, Subject *subject);
+
+/* The last resort: the typed pointer through which the bit was first read. */
+bool subject_as_read(const Question *question, Subject *subject);
+
+/* Adds the variables that are declared on the line of an instruction, for those that the optimiser gave no location. */
+void subject_add_declared(Evidence *evidence, Code code, size_t frame);
+
+#endif

@@ -1,0 +1,234 @@
+#include "trace_back.h"
+
+#include "catalogue.h"
+
+enum { LONGEST_SEARCH = 4096, LONGEST_CHAIN = 12, LARGEST_FIXED_OFFSET = 1 << 12 };
+
+/* ---- Definitions ---- */
+
+static bool changes(const Instruction *instruction, int reg, Slot slot) {
+    Slot target;
+    if (reg != NO_REGISTER)
+        return instruction->changed >> reg & 1;
+    return instruction->operation != OP_COMPARE && instruction->operation != OP_OTHER &&
+           instruction->operation != OP_CALL && slot_of_operand(instruction->code, &instruction->target, &target) &&
+           target.base == slot.base && target.offset == slot.offset;
+}
+
+/* Searches breadth first, for a change of the register or, without one, of the slot. */
+static const Instruction *find_change(Function *function, const Instruction *at, int reg, Slot slot) {
+    const Instruction *queue[LONGEST_SEARCH] = {at};
+    const Instruction *found = NULL;
+    Map seen = {0};
+    for (size_t head = 0, tail = 1; head < tail && found == NULL; head++) {
+        Instructions before = function_predecessors(function, queue[head]);
+        FOR_EACH(previous, before) {
+            if (found == NULL && changes(*previous, reg, slot))
+                found = *previous;
+            if (tail < LONGEST_SEARCH && map_add(&seen, (*previous)->code.address))
+                queue[tail++] = *previous;
+        }
+    }
+    map_free(&seen);
+    return found;
+}
+
+const Instruction *last_store(Function *function, const Instruction *at, Slot slot) {
+    return find_change(function, at, NO_REGISTER, slot);
+}
+
+const Instruction *last_change(Function *function, const Instruction *at, int reg) {
+    return find_change(function, at, reg, (Slot){0});
+}
+
+/* ---- Addresses ---- */
+
+static const Address unknown = {.type = &type_opaque};
+
+static Address trace_register(Function *function, const Instruction *at, int reg, int chain);
+
+static bool is_known(Address address) {
+    return address.type->kind != TYPE_OPAQUE || address.in_frame;
+}
+
+static Address address_of_slot(Function *function, Code code, Slot slot) {
+    Occupant occupant = frame_occupant(function, code, frame_bases_of(slot), slot.offset);
+    if (occupant.variable == NULL)
+        return (Address){&type_opaque, .in_frame = true, .slot = slot};
+    return (Address){occupant.type,
+                     slot.offset - occupant.start,
+                     .name = occupant.variable->name,
+                     .variable = occupant.variable,
+                     .in_frame = true,
+                     .slot = slot};
+}
+
+static Address address_of_static(Function *function, uint64_t address) {
+    Code start = {function->module, address};
+    Dwarf_Die die;
+    if (module_symbol(start, &start.address) == NULL)
+        return unknown;
+    if (!die_static_near(&function->scopes.items[0]->die, start.address, &die) && !catalogue_static(start, &die))
+        return unknown;
+    return (Address){type_of(function->module, &die), (int64_t)(address - start.address), .name = dwarf_diename(&die)};
+}
+
+static Address moved(Function *function, Code code, Address address, int64_t bytes) {
+    if (address.in_frame && !address.is_indexed)
+        return address_of_slot(function, code, (Slot){address.slot.base, address.slot.offset + bytes});
+    address.offset += bytes;
+    return address;
+}
+
+static Address trace_sum(Function *function, const Instruction *at, int a, int b, int chain) {
+    Address address = a != NO_REGISTER ? trace_register(function, at, a, chain) : unknown;
+    if (!is_known(address) && b != NO_REGISTER)
+        address = trace_register(function, at, b, chain);
+    address.is_indexed = true;
+    return address;
+}
+
+static Address trace_operand(Function *function, const Instruction *at, const Operand *memory, int chain) {
+    Address address;
+    Slot slot;
+    if (memory->reg == NO_REGISTER && memory->value >= LARGEST_FIXED_OFFSET)
+        address = address_of_static(function, memory->value);
+    else if (memory->reg != NO_REGISTER && slot_at(at->code, memory->reg, memory->value, &slot))
+        address = address_of_slot(function, at->code, slot);
+    else if (memory->index == NO_REGISTER && memory->reg != NO_REGISTER)
+        address = moved(function, at->code, trace_register(function, at, memory->reg, chain), memory->value);
+    else
+        address = moved(function, at->code,
+                        trace_sum(function, at, memory->reg, memory->scale == 1 ? memory->index : NO_REGISTER, chain),
+                        memory->value);
+    address.is_indexed |= memory->index != NO_REGISTER;
+    return address;
+}
+
+Content content_at(Address address) {
+    const Type *type = address.type;
+    int64_t size = (int64_t)type->size;
+    bool in_array = address.name_is_pointer && size != 0 &&
+                    (address.is_indexed || address.offset < 0 || address.offset >= size) &&
+                    layout_flexible_field(type) == NULL;
+    int64_t offset = in_array ? (address.offset % size + size) % size : address.offset;
+    bool is_open = layout_flexible_field(type) != NULL || type->kind == TYPE_ARRAY;
+    if (type->kind == TYPE_OPAQUE || offset < 0 || (offset >= size && !is_open))
+        return (Content){.type = &type_opaque};
+
+    Path path = path_to((Extent){type, 0, 8 * MAX(size, offset + WORD_BYTES)}, 8 * offset, NULL);
+    if (path.is_padding || path.leaf.start_bit != 8 * offset)
+        return (Content){.type = &type_opaque};
+    const char *text = address.is_indexed ? path.pattern : path.text;
+    /* An index may as well have gone into an array inside the object. */
+    if (in_array && (path.n_axes == 0 || !address.is_indexed))
+        text = path_join("[]", false, text);
+    Content content = {path.leaf.type, NULL, *text != '\0' || address.variable == NULL, path.in_library};
+    if (address.name == NULL || equal(address.name, "this"))
+        content.name = *text != '\0' && *text != '[' ? format("%s::%s", type_name(type), text) : NULL;
+    else if (*text == '\0' && path.in_library)
+        content.name = address.name;
+    else
+        content.name = path_join(address.name, address.name_is_pointer, text);
+    return content;
+}
+
+static Address pointed_to_by(Address holder) {
+    Content content = content_at(holder);
+    if (content.type->kind != TYPE_POINTER)
+        return unknown;
+    bool is_variable = !content.is_part && !holder.name_is_pointer;
+    bool is_reference = dwarf_tag((Dwarf_Die *)&content.type->die) != DW_TAG_pointer_type;
+    return (Address){type_target(content.type), .name = content.name, .name_is_pointer = !is_reference,
+                     .variable = is_variable ? holder.variable : NULL};
+}
+
+/* Among the variables that are in a register, the one that points to the most is likely the whole object. */
+static Address variable_in_register(Function *function, Code code, int reg) {
+    Address best = unknown;
+    FOR_EACH(binding, *bindings_of(function)) {
+        const Variable *variable = binding->variable;
+        if (binding->reg != reg || binding->kind == BOUND_BEHIND_WORD || variable->name == NULL ||
+            !binding_holds(binding, code.address))
+            continue;
+        Address address = {type_of(function->module, (Dwarf_Die *)&variable->die), (int64_t)binding->piece_start,
+                           .name = variable->name, .variable = variable};
+        if (binding->kind == BOUND_AS_VALUE)
+            address = pointed_to_by(address);
+        else if (address.type->kind != TYPE_ARRAY)
+            continue;
+        address.offset -= binding->offset;
+        if (address.variable != NULL && routine_is_library(variable->scope->routine) && !equal(address.name, "this"))
+            address.name = NULL;
+        if (address.type->kind != TYPE_OPAQUE && (best.type->kind == TYPE_OPAQUE || address.type->size > best.type->size))
+            best = address;
+    }
+    return best;
+}
+
+static Address trace_value(Function *function, const Instruction *at, const Operand *operand, int chain) {
+    if (operand->kind == OPERAND_CONSTANT)
+        return operand->value >= LARGEST_FIXED_OFFSET ? address_of_static(function, operand->value) : unknown;
+    if (operand->kind == OPERAND_NONE || operand->size != WORD_BYTES)
+        return unknown;
+    if (operand->kind == OPERAND_REGISTER)
+        return trace_register(function, at, operand->reg, chain);
+    Address holder = trace_operand(function, at, operand, chain);
+    Address address = pointed_to_by(holder);
+    if (is_known(address) || !holder.in_frame || holder.is_indexed || chain > LONGEST_CHAIN)
+        return address;
+    const Instruction *spill = last_store(function, at, holder.slot);
+    return spill != NULL && spill->operation == OP_MOVE ? trace_value(function, spill, &spill->right, chain + 1) : address;
+}
+
+static Address trace_result(Function *function, const Instruction *change, int reg, int chain) {
+    const Operand *right = &change->right;
+    if (change->operation == OP_CALL) {
+        const Function *callee = reg == RAX ? function_at(instruction_callee(change).code) : NULL;
+        if (callee == NULL)
+            return unknown;
+        return (Address){type_target(type_of(callee->module, &callee->scopes.items[0]->die)), .name_is_pointer = true};
+    }
+    if (change->target.kind != OPERAND_REGISTER || change->target.reg != reg)
+        return unknown;
+    switch (change->operation) {
+    case OP_MOVE:
+    case OP_MOVE_IF:
+        return trace_value(function, change, right, chain);
+    case OP_ADDRESS:
+        return trace_operand(function, change, right, chain);
+    case OP_ADD:
+    case OP_SUBTRACT: {
+        Address address = trace_register(function, change, reg, chain);
+        if (right->kind == OPERAND_CONSTANT)
+            return moved(function, change->code, address, change->operation == OP_ADD ? right->value : -right->value);
+        if (!is_known(address) && change->operation == OP_ADD)
+            address = trace_value(function, change, right, chain + 2);
+        address.is_indexed = true;
+        return address;
+    }
+    default:
+        return unknown;
+    }
+}
+
+static Address trace_register(Function *function, const Instruction *at, int reg, int chain) {
+    Slot slot;
+    if (slot_at(at->code, reg, 0, &slot))
+        return address_of_slot(function, at->code, slot);
+    Address named = variable_in_register(function, at->code, reg);
+    /* A parameter of an inlined function says less than what was passed for it. */
+    bool is_own = named.variable != NULL && named.name != NULL &&
+                  (!named.variable->is_parameter || named.variable->scope->depth == 0);
+    const Instruction *change = is_own || chain > LONGEST_CHAIN ? NULL : last_change(function, at, reg);
+    Address traced = change != NULL ? trace_result(function, change, reg, chain + 1) : unknown;
+    return is_known(named) && (traced.type->size < named.type->size || traced.name == NULL) ? named : traced;
+}
+
+Address address_in_register(Function *function, const Instruction *at, int reg) {
+    return trace_register(function, at, reg, 0);
+}
+
+Address address_of_operand(Function *function, const Instruction *at, const Operand *memory) {
+    return trace_operand(function, at, memory, 0);
+}
