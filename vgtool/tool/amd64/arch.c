@@ -27,7 +27,7 @@ void arch_init(void) {
     for (UInt i = 0; i < ARCH_N_INTEGER_REGISTERS; i++)
         if (ARCH_INTEGER_REGISTERS + 8 * i != ARCH_SP)
             add_unit(ARCH_INTEGER_REGISTERS + 8 * i, 8);
-    add_unit(ARCH_OFFSET(CC_OP), ARCH_OFFSET(DFLAG) - ARCH_OFFSET(CC_OP));
+    add_unit(ARCH_FLAGS, ARCH_FLAGS_BYTES);
     for (UInt half = 0; half < 2; half++)
         for (UInt i = 0; i < N_VECTORS; i++)
             add_unit(ARCH_OFFSET(YMM0) + 32 * i + 16 * half, 16);
@@ -121,11 +121,4 @@ Bool arch_pop_drops_slot(Addr ip) {
 
 Bool arch_can_restart_after_write(Addr ip) {
     return *(const UChar *)ip == LEAVE;
-}
-
-Addr arch_find_return(Addr function, SizeT size) {
-    for (Addr a = function + size; a-- > function + 1;)
-        if (*(const UChar *)a == RETURN)
-            return a;
-    return 0;
 }

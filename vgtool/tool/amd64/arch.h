@@ -15,6 +15,8 @@ enum {
     ARCH_SP = ARCH_OFFSET(RSP),
     ARCH_FP = ARCH_OFFSET(RBP),
     ARCH_RESULT = ARCH_OFFSET(RAX),
+    ARCH_FLAGS = ARCH_OFFSET(CC_OP), /* where VEX's record of them begins */
+    ARCH_FLAGS_BYTES = 32,
     ARCH_DISCARD_START = ARCH_OFFSET(CMSTART),
     ARCH_DISCARD_BYTES = ARCH_OFFSET(CMLEN),
     ARCH_INTEGER_REGISTERS = ARCH_OFFSET(RAX), /* where they begin */
@@ -54,8 +56,5 @@ Bool arch_pop_drops_slot(Addr ip);
 
 /* It writes a register before its load, yet can be run again from its start. */
 Bool arch_can_restart_after_write(Addr ip);
-
-/* An address in the function from which execution simply returns, or 0. */
-Addr arch_find_return(Addr function, SizeT size);
 
 #endif

@@ -37,9 +37,13 @@ Bool client_is_mapped(Addr a, SizeT size) {
     return allows(a, size, VKI_PROT_NONE);
 }
 
+Bool client_is_readable(Addr a, SizeT size) {
+    Addr end = client_readable_end(a);
+    return (end != 0 && size <= end - a) || allows(a, size, VKI_PROT_READ);
+}
+
 Bool client_read(void *to, Addr from, SizeT size) {
-    Addr end = client_readable_end(from);
-    if ((end == 0 || size > end - from) && !allows(from, size, VKI_PROT_READ))
+    if (!client_is_readable(from, size))
         return False;
     bytes_move(to, (const void *)from, size);
     return True;

@@ -7,6 +7,8 @@
 /* Whether the client has mapped the whole range, with any permissions. Such a range has shadow. */
 Bool client_is_mapped(Addr a, SizeT size);
 
+Bool client_is_readable(Addr a, SizeT size);
+
 /* The end of the readable mapping that holds `a`, or 0. */
 Addr client_readable_end(Addr a);
 

@@ -31,6 +31,7 @@ extern void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
 extern Bool VG_(use_CF_info)(CoreUnwindRegisters *registers, Addr low, Addr high);
 extern UInt VG_(debuginfo_generation)(void);
 extern Bool VG_(get_inst_offset_in_function)(DiEpoch epoch, Addr a, PtrdiffT *offset);
+extern Bool VG_(get_fnname_raw)(DiEpoch epoch, Addr a, const HChar **name);
 extern Int VG_(DebugInfo_syms_howmany)(const DebugInfo *object);
 extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *object, Int index, CoreSymbolAddresses *addresses, UInt *size,
                                        const HChar **name, const HChar ***aliases, Bool *is_text, Bool *is_ifunc,
@@ -150,6 +151,13 @@ UInt core_debug_info_generation(void) {
 
 Bool core_offset_in_function(Addr ip, PtrdiffT *offset) {
     return VG_(get_inst_offset_in_function)(VG_(current_DiEpoch)(), ip, offset);
+}
+
+Bool core_is_function_entry(Addr ip) {
+    PtrdiffT offset;
+    const HChar *name;
+    return core_offset_in_function(ip, &offset) && offset == 0 &&
+           VG_(get_fnname_raw)(VG_(current_DiEpoch)(), ip, &name) && VG_(strstr)(name, ".cold") == NULL;
 }
 
 UInt core_symbol_count(const DebugInfo *object) {

@@ -41,6 +41,9 @@ UInt core_debug_info_generation(void);
 /* Returns False if no symbol covers `ip`. */
 Bool core_offset_in_function(Addr ip, PtrdiffT *offset);
 
+/* Whether a function starts at `ip`, as opposed to a part of one that the compiler has moved away. */
+Bool core_is_function_entry(Addr ip);
+
 typedef struct {
     Addr start;
     UInt size;

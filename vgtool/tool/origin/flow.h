@@ -33,6 +33,10 @@ Origin flow_origin_at(ThreadId tid, Addr a);
 /* Does to shadow what memmove does to data. */
 void flow_copy(ThreadId tid, Addr to, Addr from, SizeT size);
 
+/* The same, for realloc, whose target is fresh. Most of a large block that was never written
+   stays fresh, and so counts as the new block's. */
+void flow_move_block(ThreadId tid, Addr to, Addr from, SizeT size);
+
 /* Records a copy into `into` for data that changes owner without moving. Call it before the new owner's region_add. */
 void flow_hand_over(ThreadId tid, Addr a, SizeT size, Tag *into);
 

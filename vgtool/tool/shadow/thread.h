@@ -19,11 +19,10 @@ typedef struct {
     ULong activation;
     ULong ones[2];
     ULong half_shadow_base; /* as a variable, VEX keeps it in a register and folds it into each address */
-    const struct Plan *plan;
     ULong steps_done;
-    ULong checkpoint; /* 1 + the plan's checkpoint that a fault or a failed guard must catch up with, or 0 */
+    const struct Segment *checkpoint; /* the steps that are owed if a fault or a failed guard ends the block now */
     ULong signal_token;
-    ULong scratch[4];
+    ULong scratch;
 } ThreadWords;
 
 #define THREAD_WORD(field) (ARCH_STATE_BYTES + (Int) __builtin_offsetof(ThreadWords, field))

@@ -1,0 +1,27 @@
+/* Turns what the core sees the client and the kernel do into changes of shadow, and into uses. */
+#ifndef UNDEFGRIND_EVENTS_EVENTS_H
+#define UNDEFGRIND_EVENTS_EVENTS_H
+
+#include "pub_tool_basics.h"
+
+/* Each tells the core of its callbacks. Call them before options are parsed. */
+void mappings_track(void);
+void syscalls_track(void);
+void threads_track(void);
+
+/* Memcheck's requests about definedness. Returns False for any other. */
+Bool annotations_handle_request(ThreadId tid, const UWord *arguments, UWord *result);
+
+/* The requests by which a client's allocator describes its blocks. Returns False for any other. */
+Bool chunks_handle_request(ThreadId tid, const UWord *arguments, UWord *result);
+
+/* Whether the client has mapped the range that a request names. If not, says that the request is refused. */
+Bool request_range_is_mapped(const HChar *request, Addr a, SizeT size);
+
+/* --pool-fn */
+Bool pools_process_option(const HChar *option);
+
+/* Says which --pool-fn was never called, since a misspelt one would pass for a clean run. */
+void pools_fini(void);
+
+#endif

@@ -1,0 +1,73 @@
+/* Mappings and the data segment. */
+#include "pub_tool_basics.h"
+#include "pub_tool_tooliface.h"
+
+#include "core/client.h"
+#include "events/events.h"
+#include "instrument/hook_sites.h"
+#include "origin/flow.h"
+#include "report/report.h"
+#include "rules/lookahead.h"
+#include "shadow/shadow.h"
+#include "shadow/thread.h"
+
+static void on_protect(Addr a, SizeT size, Bool readable, Bool writable, Bool executable) {
+    (void)readable, (void)writable, (void)executable;
+    client_forget_mappings();
+    trace_note_loaded_objects();
+    lookahead_forget(a, size);
+}
+
+static void on_unmap(Addr a, SizeT size) {
+    on_protect(a, size, False, False, False);
+    if (!shadow_covers(a, size))
+        return;
+    region_remove(a, size);
+    hook_sites_forget(a, size);
+    shadow_reset_pages(a, size);
+}
+
+static void on_map(Addr a, SizeT size, Bool readable, Bool writable, Bool executable, ULong debug_info) {
+    (void)readable, (void)writable, (void)executable, (void)debug_info;
+    on_unmap(a, size);
+}
+
+static void on_startup(Addr a, SizeT size, Bool readable, Bool writable, Bool executable, ULong debug_info) {
+    (void)a, (void)size, (void)readable, (void)writable, (void)executable, (void)debug_info;
+    report_on_startup_memory();
+}
+
+/* Writes no shadow where all is defined, as nearly all of a mapping is. */
+static void on_remap(Addr from, Addr to, SizeT size) {
+    on_unmap(to, size);
+    if (!shadow_covers(from, size) || !shadow_covers(to, size))
+        return;
+    for (SizeT done = shadow_defined_prefix(from, size); done < size;) {
+        SizeT piece = size - done < SHADOW_CHUNK_BYTES ? size - done : SHADOW_CHUNK_BYTES;
+        flow_copy(thread_running->tid, to + done, from + done, piece);
+        done += piece;
+        done += shadow_defined_prefix(from + done, size - done);
+    }
+}
+
+static void on_break_up(Addr a, SizeT size, ThreadId tid) {
+    client_forget_mappings();
+    region_add(tid, &(Object){.kind = OBJECT_HEAP, .start = a, .size = size, .born = trace_of_thread(tid)});
+    shadow_mark_fresh(a, size);
+}
+
+static void on_break_down(Addr a, SizeT size) {
+    client_forget_mappings();
+    region_remove(a, size);
+    shadow_mark_defined(a, size);
+}
+
+void mappings_track(void) {
+    VG_(track_new_mem_startup)(on_startup);
+    VG_(track_new_mem_mmap)(on_map);
+    VG_(track_die_mem_munmap)(on_unmap);
+    VG_(track_change_mem_mprotect)(on_protect);
+    VG_(track_copy_mem_remap)(on_remap);
+    VG_(track_new_mem_brk)(on_break_up);
+    VG_(track_die_mem_brk)(on_break_down);
+}

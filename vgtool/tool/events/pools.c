@@ -1,0 +1,66 @@
+/* --pool-fn: functions of the client's that return fresh memory. */
+#include "pub_tool_basics.h"
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_mallocfree.h"
+#include "pub_tool_options.h"
+
+#include "events/events.h"
+#include "instrument/hooks.h"
+#include "origin/object.h"
+#include "shadow/shadow.h"
+
+typedef struct PoolFunction {
+    Hook hook;
+    struct PoolFunction *next;
+    const HChar *option;
+    UInt size_argument;
+    Bool was_called;
+} PoolFunction;
+
+static PoolFunction *functions;
+
+static void on_return(HookCall *call) {
+    PoolFunction *function = (PoolFunction *)call->hook->data;
+    function->was_called = True;
+    SizeT size = call->arguments[function->size_argument];
+    if (call->result == 0 || size == 0)
+        return;
+    /* The upper half of a register that holds an int may be anything. */
+    if (size >= SHADOW_CLIENT_LIMIT)
+        size = (UInt)size;
+    if (!request_range_is_mapped(function->option, call->result, size))
+        return;
+    region_add(call->tid, &(Object){OBJECT_POOL, call->result, size, .born = trace_at(call->tid, &call->entry)});
+    shadow_mark_fresh(call->result, size);
+}
+
+Bool pools_process_option(const HChar *option) {
+    const HChar *value;
+    if (!VG_STR_CLO(option, "--pool-fn", value))
+        return False;
+    const HChar *colon = VG_(strrchr)(value, ':');
+    HChar *end = NULL;
+    Long position = colon != NULL ? VG_(strtoll10)(colon + 1, &end) : -1;
+    if (colon == NULL || colon == value || end == colon + 1 || *end != '\0' || position < 0 ||
+        position >= HOOK_MAX_ARGUMENTS) {
+        VG_(fmsg_bad_option)
+        (option, "Write FUNCTION:SIZE_ARG, where SIZE_ARG is the position of the size argument, from 0 to %d.\n",
+         HOOK_MAX_ARGUMENTS - 1);
+        return True;
+    }
+    HChar *name = VG_(strdup)("undefgrind.pool_fn", value);
+    name[colon - value] = '\0';
+    PoolFunction *function = VG_(malloc)("undefgrind.pool_fn", sizeof *function);
+    *function = (PoolFunction){{name, True, NULL, on_return, function}, functions, option, position, False};
+    functions = function;
+    hooks_add(&function->hook);
+    return True;
+}
+
+void pools_fini(void) {
+    for (const PoolFunction *function = functions; function != NULL; function = function->next)
+        if (!function->was_called)
+            VG_(umsg)("Warning: %s had no effect: no such function was called. Is it misspelt, inlined or stripped?\n",
+                      function->option);
+}

@@ -1,0 +1,13 @@
+/* The uses of a value that are findings if it is undefined. */
+#ifndef UNDEFGRIND_INSTRUMENT_CHECK_H
+#define UNDEFGRIND_INSTRUMENT_CHECK_H
+
+#include "instrument/block.h"
+
+/* An address, or the target of a jump. The check runs at once, since what follows may crash. */
+void check_address(Block *block, IRExpr *atom);
+
+/* The guard of the exit at hand. */
+void check_branch(Block *block, const IRStmt *exit);
+
+#endif

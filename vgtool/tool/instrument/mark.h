@@ -1,0 +1,20 @@
+/* Emits code that makes stack memory undefined and fresh. */
+#ifndef UNDEFGRIND_INSTRUMENT_MARK_H
+#define UNDEFGRIND_INSTRUMENT_MARK_H
+
+#include "instrument/block.h"
+
+void mark_begin(void);
+
+static inline Bool mark_fits_inline(Long bytes) {
+    return bytes % 8 == 0 && bytes <= 256;
+}
+
+/* The size must fit. */
+void mark_fresh(Block *block, Sum start, UInt bytes);
+
+/* Calls a function that marks any memory, and may change the activation word. */
+IRDirty *mark_by_call(Block *block, const HChar *name, void *function, IRExpr **arguments);
+#define MARK_BY_CALL(block, function, arguments) mark_by_call(block, #function, function, arguments)
+
+#endif

@@ -1,0 +1,90 @@
+#include "instrument/plan.h"
+
+#include "pub_tool_hashtable.h"
+#include "pub_tool_mallocfree.h"
+
+#include "amd64/bytes.h"
+#include "origin/site.h"
+
+enum { PIECE_BYTES = 512 };
+
+typedef struct Piece {
+    struct Piece *older;
+    SizeT free_bytes;
+    Bits bytes[];
+} Piece;
+
+struct Plan {
+    struct Plan *next;
+    UWord key;
+    const Step *steps;
+    Piece *newest;
+};
+
+static VgHashTable *plans;
+
+void plan_forget(UWord key) {
+    Plan *plan = plans != NULL ? VG_(HT_remove)(plans, key) : NULL;
+    if (plan == NULL)
+        return;
+    while (plan->newest != NULL) {
+        Piece *piece = plan->newest;
+        plan->newest = piece->older;
+        VG_(free)(piece);
+    }
+    VG_(free)(plan);
+}
+
+Plan *plan_create(UWord key) {
+    if (plans == NULL)
+        plans = VG_(HT_construct)("undefgrind.plans");
+    Plan *plan = VG_(calloc)("undefgrind.plan", 1, sizeof *plan);
+    plan->key = key;
+    VG_(HT_add_node)(plans, plan);
+    return plan;
+}
+
+void *plan_allocate(Plan *plan, SizeT size) {
+    size = VG_ROUNDUP(size, _Alignof(Bits));
+    Piece *piece = plan->newest;
+    if (piece == NULL || piece->free_bytes < size) {
+        SizeT bytes = size > PIECE_BYTES ? size : PIECE_BYTES;
+        piece = VG_(calloc)("undefgrind.steps", 1, sizeof *piece + bytes);
+        piece->older = plan->newest;
+        piece->free_bytes = bytes;
+        plan->newest = piece;
+    }
+    piece->free_bytes -= size;
+    return (UChar *)piece->bytes + piece->free_bytes;
+}
+
+void plan_set_steps(Plan *plan, const Step *steps, UInt n_steps) {
+    Step *copy = plan_allocate(plan, n_steps * sizeof *copy);
+    bytes_move(copy, steps, n_steps * sizeof *copy);
+    plan->steps = copy;
+}
+
+void plan_run(const Segment *segment) {
+    Thread *thread = thread_running;
+    ThreadWords *words = thread->words;
+    if (!(words->activation & ACTIVATION_SEEN)) {
+        words->activation |= ACTIVATION_SEEN;
+        site_epoch++;
+    }
+    const Step *steps = segment->plan->steps;
+    for (UInt skipped = segment->first != 0 ? words->steps_done : 0; skipped < segment->first; skipped++)
+        if (steps[skipped].out != NULL)
+            steps[skipped].out->undefined = (Bits){{0}};
+    for (const Step *step = steps + segment->first, *end = steps + segment->end; step < end; step++)
+        step->run(step);
+    words->steps_done = segment->end;
+    thread->point = NULL;
+}
+
+void plan_catch_up(Thread *thread) {
+    const Segment *owed = thread->words->checkpoint;
+    thread->words->checkpoint = NULL;
+    thread->point = NULL;
+    if (owed != NULL)
+        plan_run(owed);
+}

@@ -1,0 +1,245 @@
+#include "instrument/stack.h"
+
+#include "core/core.h"
+#include "instrument/check.h"
+#include "instrument/mark.h"
+#include "instrument/track.h"
+#include "origin/owner.h"
+#include "origin/site.h"
+#include "shadow/shadow.h"
+
+/* A larger drop is taken for a switch to another stack. */
+#define LARGEST_FRAME_BYTES (16ULL << 30)
+
+/* What is known of the activation word at this point of the block. */
+typedef enum { KNOWN_NOTHING, KNOWN_NEW, KNOWN_ZONE_LIVE } Known;
+
+typedef enum {
+    DROP_FIXED,
+    DROP_PAST_ZONE, /* inline assembly steps over the red zone like this before it calls */
+    DROP_VARIABLE,
+} DropKind;
+
+static struct {
+    IRExpr *sp; /* NULL until the block has read or written it */
+    Known known;
+    Bool zone_is_settled; /* the activation is not new, or has just been tested for that */
+    Bool owes_zone;
+    Long moved;
+    Bool is_pushing;
+} stack;
+
+void stack_begin(void) {
+    stack = (__typeof__(stack)){.known = KNOWN_NOTHING};
+}
+
+static void set_activation(Block *block, ULong activation) {
+    track_sync_memory(block);
+    emit(block, IRStmt_Put(THREAD_WORD(activation), word(activation)));
+    stack.known = activation == ACTIVATION_NEW ? KNOWN_NEW : activation != 0 ? KNOWN_ZONE_LIVE : KNOWN_NOTHING;
+    stack.zone_is_settled = activation != ACTIVATION_NEW;
+    stack.owes_zone = False;
+}
+
+void stack_on_call(Block *block) {
+    set_activation(block, ACTIVATION_NEW);
+}
+
+void stack_on_return(Block *block) {
+    set_activation(block, 0);
+}
+
+/* A tail call begins an activation too. */
+void stack_on_instruction(Block *block, Bool follows) {
+    stack.moved = 0;
+    stack.is_pushing = False;
+    if (!follows && stack.known != KNOWN_NEW && core_is_function_entry(block->ip))
+        stack_on_call(block);
+}
+
+void stack_on_read(IRTemp sp) {
+    if (stack.sp == NULL)
+        stack.sp = IRExpr_RdTmp(sp);
+}
+
+Long stack_moved_by_instruction(void) {
+    return stack.moved;
+}
+
+Bool stack_is_pushing(void) {
+    return stack.is_pushing;
+}
+
+Bool stack_owes_zone(void) {
+    return stack.owes_zone;
+}
+
+static void mark_zone_below(Addr sp) {
+    thread_running->words->activation = ACTIVATION_ZONE_LIVE;
+    if (shadow_covers(sp - ARCH_RED_ZONE_BYTES, ARCH_RED_ZONE_BYTES))
+        shadow_mark_fresh(sp - ARCH_RED_ZONE_BYTES, ARCH_RED_ZONE_BYTES);
+}
+
+void stack_mark_zone_if_new(Thread *thread) {
+    if (thread->words->activation & ACTIVATION_NEW)
+        mark_zone_below(*thread_register(thread, ARCH_SP));
+}
+
+static IRExpr *emit_activation_bits(Block *block, ULong bits) {
+    return emit_binary(block, Iop_And64, emit_get(block, THREAD_WORD(activation)), word(bits));
+}
+
+static void mark_zone(Block *block) {
+    if (stack.known == KNOWN_NEW) {
+        Sum sp = block_sum(block, stack.sp);
+        mark_fresh(block, (Sum){sp.base, sp.offset - ARCH_RED_ZONE_BYTES}, ARCH_RED_ZONE_BYTES);
+        set_activation(block, ACTIVATION_ZONE_LIVE);
+        return;
+    }
+    IRExpr *is_new = emit_is_nonzero(block, emit_activation_bits(block, ACTIVATION_NEW));
+    MARK_BY_CALL(block, mark_zone_below, mkIRExprVec_1(stack.sp))->guard = is_new;
+    stack.zone_is_settled = True;
+    stack.owes_zone = False;
+}
+
+void stack_note_access(Block *block, const IRExpr *address) {
+    if (stack.zone_is_settled || stack.sp == NULL || block_from_sp(block, address) == FROM_SP_NOT)
+        return;
+    Sum at = block_sum(block, address);
+    Sum sp = block_sum(block, stack.sp);
+    if (at.base != sp.base || at.offset < sp.offset)
+        mark_zone(block);
+}
+
+void stack_note_escape(const Block *block, const IRExpr *data) {
+    stack.owes_zone |= !stack.zone_is_settled && stack.sp != NULL && block_from_sp(block, data) != FROM_SP_NOT;
+}
+
+void stack_before_exit(Block *block) {
+    if (stack.owes_zone)
+        mark_zone(block);
+}
+
+void stack_mark_slot(Block *block, Sum at) {
+    mark_fresh(block, at, sizeof(Addr));
+}
+
+static void mark_dropped(Addr old, Addr new, UWord kind, Addr ip) {
+    Thread *thread = thread_running;
+    ULong activation = thread->words->activation;
+    Bool keeps_zone = kind == DROP_PAST_ZONE ? !(activation & ACTIVATION_NEW) : activation & ACTIVATION_ZONE_LIVE;
+    Addr start = new - (keeps_zone ? ARCH_RED_ZONE_BYTES : 0);
+    /* No function with a VLA keeps anything in the red zone. */
+    Addr end = kind == DROP_VARIABLE ? old : start + (old - new);
+    if (old - new > LARGEST_FRAME_BYTES || !shadow_covers(start, end - start))
+        return;
+    shadow_mark_fresh(start, end - start);
+    if (kind == DROP_VARIABLE && new != old) {
+        frame_note_dynamic(&(CodePoint){ip, new, *thread_register(thread, ARCH_FP)}, old - new);
+        site_epoch++;
+    }
+}
+
+static Bool steps_past_zone(Long bytes) {
+    return bytes == ARCH_RED_ZONE_BYTES || bytes == ARCH_RED_ZONE_BYTES + sizeof(Addr);
+}
+
+static IRExpr *emit_sum(Block *block, Sum sum) {
+    return emit_binary(block, Iop_Add64, IRExpr_RdTmp(sum.base), word(sum.offset));
+}
+
+/* Marks the frame's `bytes` from `low` upward. */
+static void mark_drop(Block *block, Sum low, Long bytes) {
+    if (!mark_fits_inline(bytes) || (stack.known == KNOWN_NOTHING && steps_past_zone(bytes))) {
+        IRExpr *old = emit_sum(block, (Sum){low.base, low.offset + bytes});
+        IRExpr *kind = word(steps_past_zone(bytes) ? DROP_PAST_ZONE : DROP_FIXED);
+        IRExpr *new = emit_sum(block, low);
+        MARK_BY_CALL(block, mark_dropped, mkIRExprVec_4(old, new, kind, word(0)));
+        return;
+    }
+    if (stack.known == KNOWN_ZONE_LIVE)
+        low.offset -= ARCH_RED_ZONE_BYTES;
+    if (stack.known == KNOWN_NOTHING) {
+        IRExpr *zone = emit_activation_bits(block, ACTIVATION_ZONE_LIVE);
+        low.base = emit_binary(block, Iop_Sub64, IRExpr_RdTmp(low.base), zone)->Iex.RdTmp.tmp;
+    }
+    mark_fresh(block, low, bytes);
+}
+
+/* Whether the instruction goes on to store a word at the new stack pointer, and whether it is a call. */
+static Bool find_push(const Block *block, const IRExpr *sp, Bool *is_call) {
+    Bool stores = False;
+    *is_call = False;
+    for (Int i = block->index + 1; i < block->in->stmts_used && block->in->stmts[i]->tag != Ist_IMark; i++) {
+        const IRStmt *statement = block->in->stmts[i];
+        stores |= statement->tag == Ist_Store && eqIRAtom(statement->Ist.Store.addr, sp) &&
+                  block_bytes_of(block, statement->Ist.Store.data) == sizeof(Addr);
+        *is_call |= statement->tag == Ist_AbiHint;
+    }
+    return stores;
+}
+
+static const IRExpr *left_operand(const Block *block, const IRExpr *atom, IROp op) {
+    const IRExpr *definition = atom->tag == Iex_RdTmp ? block_temporary(block, atom)->definition : NULL;
+    return definition != NULL && definition->tag == Iex_Binop && definition->Iex.Binop.op == op
+               ? definition->Iex.Binop.arg1
+               : NULL;
+}
+
+/* Where the stack pointer stood before it dropped. VEX leaves out a rise that a drop follows at once, as in a tail call. */
+static Long height_before(const Block *block, const IRExpr *new, Sum old) {
+    const IRExpr *risen = left_operand(block, new, Iop_Sub64);
+    const IRExpr *start = risen != NULL ? left_operand(block, risen, Iop_Add64) : NULL;
+    if (start != NULL && eqIRAtom(start, stack.sp) && block_sum(block, risen).offset > old.offset)
+        return block_sum(block, risen).offset;
+    return old.offset;
+}
+
+static void mark_fixed_move(Block *block, const IRExpr *sp, Bool is_call) {
+    Sum new = block_sum(block, sp);
+    Long top = height_before(block, sp, block_sum(block, stack.sp));
+    /* What a push stores needs no marking, unless the red zone moves on below it. */
+    Bool expects_zone = stack.known == KNOWN_ZONE_LIVE || (stack.known == KNOWN_NOTHING && thread_running != NULL &&
+                                                           (thread_running->words->activation & ACTIVATION_ZONE_LIVE));
+    if (stack.is_pushing && (is_call || !expects_zone))
+        new.offset += sizeof(Addr);
+    if (new.offset < top)
+        mark_drop(block, new, top - new.offset);
+}
+
+static void mark_computed_move(Block *block, IRExpr *sp) {
+    Sum new = block_sum(block, sp);
+    new.offset += stack.is_pushing ? sizeof(Addr) : 0;
+    const IRExpr *aligned = left_operand(block, IRExpr_RdTmp(new.base), Iop_And64);
+    Bool is_variable = block_from_sp(block, sp) == FROM_SP_VARIABLE;
+    if (!is_variable && (aligned == NULL || block_sum(block, aligned).base != block_sum(block, stack.sp).base))
+        return;
+    if (!is_variable && new.offset == 0 && block_sum(block, aligned).offset == block_sum(block, stack.sp).offset)
+        return;
+    DropKind kind = is_variable ? DROP_VARIABLE : steps_past_zone(-new.offset) ? DROP_PAST_ZONE : DROP_FIXED;
+    IRExpr *low = emit_sum(block, new);
+    MARK_BY_CALL(block, mark_dropped, mkIRExprVec_4(stack.sp, low, word(kind), word(block->ip)));
+}
+
+/* A value that does not come from the old stack pointer switches stacks or leaves frames, and marks nothing. */
+void stack_on_write(Block *block, IRStmt *statement) {
+    IRExpr *sp = statement->Ist.Put.data;
+    check_address(block, sp);
+    emit(block, statement);
+    if (sp->tag != Iex_RdTmp || block_bytes_of(block, sp) != sizeof(Addr) || block_sum(block, sp).base == IRTemp_INVALID) {
+        stack.sp = NULL;
+        stack.owes_zone = False;
+        return;
+    }
+    Bool is_call;
+    stack.is_pushing = find_push(block, sp, &is_call);
+    if (stack.sp != NULL && block_sum(block, sp).base == block_sum(block, stack.sp).base) {
+        stack.moved += block_sum(block, sp).offset - block_sum(block, stack.sp).offset;
+        mark_fixed_move(block, sp, is_call);
+    } else if (stack.sp != NULL && block_from_sp(block, sp) != FROM_SP_SOMEHOW) {
+        mark_computed_move(block, sp);
+    }
+    if (stack.is_pushing)
+        stack.moved = -(Long)sizeof(Addr);
+    stack.sp = sp;
+}

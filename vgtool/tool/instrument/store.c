@@ -1,0 +1,106 @@
+#include "instrument/store.h"
+
+#include "instrument/check.h"
+#include "instrument/known.h"
+#include "instrument/load.h"
+#include "instrument/place.h"
+#include "instrument/stack.h"
+#include "instrument/track.h"
+
+typedef struct {
+    StepPlace place;
+    const Bits *base;
+    Long offset;
+} Store;
+
+/* Stands in for the address of a store that does not happen. Only its shadow is written. */
+static const Bits nowhere;
+
+static void emit_defined(Block *block, Sum at, UInt bytes) {
+    for (UInt done = 0; done < bytes; done += 16) {
+        IRConst *zero = bytes >= 16  ? IRConst_V128(0)
+                        : bytes == 8 ? IRConst_U64(0)
+                        : bytes == 4 ? IRConst_U32(0)
+                        : bytes == 2 ? IRConst_U16(0)
+                                     : IRConst_U8(0);
+        emit(block, IRStmt_Store(Iend_LE, emit_shadow_address(block, (Sum){at.base, at.offset + done}), IRExpr_Const(zero)));
+    }
+}
+
+static void run_store(const Step *step) {
+    Store *store = step->detail;
+    Addr a = store->base->u64[0] + store->offset;
+    site_write(&store->place.site, place_enter(&store->place), a, step->in_bytes[0], step->in[0]);
+}
+
+/* Where the steps do not run, the value is defined. */
+static void store_tracked(Block *block, Sum at, IRExpr *data) {
+    UInt bytes = block_bytes_of(block, data);
+    IRExpr *base = at.base != IRTemp_INVALID ? IRExpr_RdTmp(at.base) : word(0);
+    Step *step = track_step(block, run_store);
+    track_operand(block, step, data, False);
+    Store *store = step->detail = track_detail(sizeof *store);
+    place_fill(block, &store->place);
+    store->place.site.is_quiet = stack_is_pushing();
+    store->base = track_value(block, base);
+    store->offset = at.offset;
+    track_sync(block);
+    IRExpr *chosen = track_choose(block, word((Addr)&nowhere - at.offset), base);
+    if (chosen->tag == Iex_RdTmp)
+        emit_defined(block, (Sum){chosen->Iex.RdTmp.tmp, at.offset}, bytes);
+    known_forget(at, bytes);
+}
+
+/* Comes after the client's own store, so that a bad address faults there. */
+static void store_shadow(Block *block, Sum at, IRExpr *data) {
+    UInt bytes = block_bytes_of(block, data);
+    if (track_cell(block, data) != NULL) {
+        store_tracked(block, at, data);
+    } else if (!known_covers(at, bytes)) {
+        track_sync_memory(block);
+        emit_defined(block, at, bytes);
+        known_add(at, bytes);
+    }
+}
+
+void store_plain(Block *block, IRStmt *statement) {
+    IRExpr *address = statement->Ist.Store.addr;
+    check_address(block, address);
+    stack_note_access(block, address);
+    stack_note_escape(block, statement->Ist.Store.data);
+    track_checkpoint(block);
+    emit(block, statement);
+    if (stack_is_pushing() && arch_push_makes_slot(block->ip))
+        stack_mark_slot(block, block_sum(block, address));
+    else
+        store_shadow(block, block_sum(block, address), statement->Ist.Store.data);
+}
+
+void store_guarded(Block *block, IRStmt *statement) {
+    const IRStoreG *store = statement->Ist.StoreG.details;
+    Sum at = load_guarded_address(block, store->guard, store->addr, &nowhere);
+    emit(block, statement);
+    store_shadow(block, at, store->data);
+}
+
+static IRExpr *emit_unchanged(Block *block, IRTemp old, IRExpr *expected) {
+    static const IROp equal[] = {[1] = Iop_CasCmpEQ8, [2] = Iop_CasCmpEQ16, [4] = Iop_CasCmpEQ32, [8] = Iop_CasCmpEQ64};
+    return emit_binary(block, equal[block_bytes_of(block, expected)], IRExpr_RdTmp(old), expected);
+}
+
+void store_swap(Block *block, IRStmt *statement) {
+    const IRCAS *swap = statement->Ist.CAS.details;
+    load_for_swap(block, swap);
+    emit(block, statement);
+    UInt bytes = block_bytes_of(block, swap->dataLo);
+    Bool is_double = swap->oldHi != IRTemp_INVALID;
+    if (!is_double && track_cell(block, swap->dataLo) == NULL && known_covers(block_sum(block, swap->addr), bytes))
+        return;
+    IRExpr *address = swap->addr;
+    address = emit_value(block, IRExpr_ITE(emit_unchanged(block, swap->oldLo, swap->expdLo), address, word((Addr)&nowhere)));
+    if (is_double)
+        address = emit_value(block, IRExpr_ITE(emit_unchanged(block, swap->oldHi, swap->expdHi), address, word((Addr)&nowhere)));
+    store_shadow(block, (Sum){address->Iex.RdTmp.tmp, 0}, swap->dataLo);
+    if (is_double)
+        store_shadow(block, (Sum){address->Iex.RdTmp.tmp, bytes}, swap->dataHi);
+}

@@ -1,0 +1,49 @@
+/* Builds the plan of the block at hand, and the code that feeds and runs it. */
+#ifndef UNDEFGRIND_INSTRUMENT_TRACK_H
+#define UNDEFGRIND_INSTRUMENT_TRACK_H
+
+#include "instrument/block.h"
+#include "instrument/plan.h"
+
+void track_begin(UWord plan_key);
+void track_end(void);
+
+/* Whether the block has a step yet. Until it has, every temporary is defined. */
+Bool track_has_steps(void);
+
+/* NULL if the atom is known to be defined. */
+static inline const Shadow *track_cell(const Block *block, const IRExpr *atom) {
+    return atom->tag == Iex_RdTmp ? block_temporary(block, atom)->cell : NULL;
+}
+
+/* Steps must run from here on if the word is not 0. NULL stands for always. */
+void track_source(Block *block, IRExpr *undefined);
+
+/* Chooses by whether steps run by now. */
+IRExpr *track_choose(Block *block, IRExpr *if_running, IRExpr *otherwise);
+
+/* Appends a blank step, which may be filled in until the next is added. */
+Step *track_step(Block *block, void (*run)(const Step *step));
+
+/* Zeroed memory for a step's detail. */
+void *track_detail(SizeT size);
+
+void track_operand(Block *block, Step *step, IRExpr *atom, Bool needs_value);
+void track_result(Block *block, Step *step, IRTemp temporary);
+
+/* Where steps find the value of an atom, which may be one that the instrumenter made. */
+const Bits *track_value(Block *block, IRExpr *atom);
+
+/* The newest step depends on the shadow of memory, or on the stack. */
+void track_note_memory_step(void);
+
+/* Runs the steps so far. Needed before each exit, and before anything else looks at what they write. */
+void track_sync(Block *block);
+
+/* Needed before the shadow of memory changes, or another activation begins. */
+void track_sync_memory(Block *block);
+
+/* Needed before anything that may end the block otherwise: a guard, or an access that can fault. */
+void track_checkpoint(Block *block);
+
+#endif

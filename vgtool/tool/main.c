@@ -1,0 +1,86 @@
+/* Presents the tool to Valgrind's core. */
+#include "pub_tool_basics.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_options.h"
+#include "pub_tool_tooliface.h"
+
+#include "core/core.h"
+#include "core/translate.h"
+#include "events/events.h"
+#include "events/heap.h"
+#include "instrument/guess.h"
+#include "instrument/hook_sites.h"
+#include "instrument/instrument.h"
+#include "instrument/shortcut.h"
+#include "origin/collect.h"
+#include "report/report.h"
+#include "shadow/shadow.h"
+#include "tensor/tensor.h"
+#include "undefgrind-config.h"
+
+static Bool process_option(const HChar *option) {
+    return VG_BOOL_CLO(option, "--speculate", guess_enabled) || pools_process_option(option) ||
+           heap_process_option(option) || report_process_option(option);
+}
+
+static void print_usage(void) {
+    VG_(printf)
+    ("    --pool-fn=FUNCTION:SIZE_ARG  FUNCTION returns fresh memory, whose size is its argument\n"
+     "                              SIZE_ARG, counted from 0; may be repeated, and takes * and ?\n"
+     "    --speculate=no|yes        no tracks every value: same findings, slower [yes]\n"
+     "    --freelist-vol=<number>   bytes of freed blocks to keep from reuse [1048576]\n"
+     "    --malloc-fill=<hexnumber> fill new blocks with this byte\n"
+     "    --free-fill=<hexnumber>   fill freed blocks with this byte\n");
+    report_print_usage();
+}
+
+static void print_debug_usage(void) {
+    VG_(printf)("    (none)\n");
+}
+
+static Bool handle_request(ThreadId tid, UWord *arguments, UWord *result) {
+    return annotations_handle_request(tid, arguments, result) || tensor_handle_request(tid, arguments, result) ||
+           chunks_handle_request(tid, arguments, result) || report_handle_request(tid, arguments, result);
+}
+
+static void post_clo_init(void) {
+    report_post_clo_init();
+    UWord error = shadow_init();
+    if (error != 0)
+        report_fatal("there is no room for shadow memory (errno %lu). It takes 26 TiB of addresses, though little "
+                     "memory: lift `ulimit -v`, and do not set vm.overcommit_memory to 2",
+                     error);
+    origins_init();
+    shortcut_init();
+    tensor_init();
+    translate_init(hooks_scan_objects, hook_sites_has);
+}
+
+static void fini(Int exit_code) {
+    if (!shortcut_found_preload())
+        report_fault("the heap was not checked: the program did not load vgpreload_undefgrind-amd64-linux.so. Either it "
+                     "is linked statically, or that file is missing from the tool's folder");
+    pools_fini();
+    report_fini(exit_code);
+}
+
+static void pre_clo_init(void) {
+    VG_(details_name)("undefgrind");
+    VG_(details_version)(PACKAGE_VERSION);
+    VG_(details_description)("a checker for uninitialised reads");
+    VG_(details_copyright_author)("It finds neither leaks nor out-of-bounds accesses: those remain Memcheck's job.");
+    VG_(details_bug_reports_to)("the maintainers of undefgrind");
+    VG_(details_avg_translation_sizeB)(400);
+    VG_(basic_tool_funcs)(post_clo_init, instrument, fini);
+    VG_(needs_command_line_options)(process_option, print_usage, print_debug_usage);
+    VG_(needs_client_requests)(handle_request);
+    core_set_defaults();
+    arch_init();
+    heap_pre_clo_init();
+    mappings_track();
+    syscalls_track();
+    threads_track();
+    report_pre_clo_init();
+}
+
+VG_DETERMINE_INTERFACE_VERSION(pre_clo_init)

@@ -1,0 +1,10 @@
+/* Keeps the memory for origins in proportion to the undefined data that is alive. */
+#ifndef UNDEFGRIND_ORIGIN_COLLECT_H
+#define UNDEFGRIND_ORIGIN_COLLECT_H
+
+void origins_init(void);
+
+/* Call between runs of client code, when only memory and registers hold origins. */
+void origins_collect_if_due(void);
+
+#endif

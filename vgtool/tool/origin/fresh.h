@@ -1,0 +1,18 @@
+/* Gives fresh memory its origin at the moment when it is read. */
+#ifndef UNDEFGRIND_ORIGIN_FRESH_H
+#define UNDEFGRIND_ORIGIN_FRESH_H
+
+#include "origin/origin.h"
+#include "origin/owner.h"
+
+/* The fresh byte at each address of `span` has the origin {base + 8 * address}. */
+typedef struct {
+    Span span;
+    ULong base;
+    Bool is_frame; /* then the reader adds a serial number, as frames have none of their own */
+} Fresh;
+
+/* `read` is the stack of the reader. */
+void fresh_at(ThreadId tid, Addr a, const Trace *read, Fresh *fresh);
+
+#endif

@@ -1,0 +1,87 @@
+#include "origin/mixed.h"
+
+#include "pub_tool_mallocfree.h"
+
+#include "origin/node.h"
+
+typedef struct {
+    Origin bytes[4];
+} Record;
+
+typedef enum { RECORD_FREE, RECORD_USED, RECORD_MARKED } RecordState;
+
+static Record *records;
+static UChar *states;
+static SizeT capacity;
+static SizeT n_touched; /* the states from here on mean nothing yet */
+static SizeT next_free; /* no record below it is free */
+static SizeT n_used;
+
+static Record *record_of(Origin mixed) {
+    return &records[mixed.raw & ORIGIN_POSITION_MASK];
+}
+
+Origin origin_mixed_byte(Origin mixed, UInt byte) {
+    return record_of(mixed)->bytes[byte];
+}
+
+static Origin add_record(const Origin bytes[4], UInt undefined) {
+    while (next_free < n_touched && states[next_free] != RECORD_FREE)
+        next_free++;
+    if (next_free == capacity) {
+        capacity = capacity * 2 + 1024;
+        records = VG_(realloc)("undefgrind.mixed", records, capacity * sizeof *records);
+        states = VG_(realloc)("undefgrind.mixed", states, capacity);
+    }
+    n_touched += next_free == n_touched;
+    n_used++;
+    states[next_free] = RECORD_USED;
+    for (UInt i = 0; i < 4; i++)
+        records[next_free].bytes[i] = undefined >> 8 * i & 0xFF ? bytes[i] : ORIGIN_UNKNOWN;
+    return origin_with_node(origin_with_grain((Origin){next_free++}, GRAIN_BYTES), ORIGIN_NODE_MIXED);
+}
+
+static Bool explains(Origin slot, const Origin bytes[4], UInt undefined) {
+    for (UInt i = 0; undefined != 0; i++, undefined >>= 8)
+        if ((undefined & 0xFF) && origin_of_byte(slot, i).raw != bytes[i].raw)
+            return False;
+    return True;
+}
+
+Origin origin_pack(const Origin bytes[4], UInt undefined) {
+    if (undefined == 0)
+        return ORIGIN_UNKNOWN;
+    UInt first = __builtin_ctz(undefined) / 8;
+    Origin slot = bytes[first];
+    Bool is_exact = origin_grain(slot) == GRAIN_EXACT;
+    Origin candidate = is_exact ? origin_moved(slot, -8L * first) : slot;
+    if (explains(candidate, bytes, undefined))
+        return candidate;
+    if (!is_exact && origin_node(slot) != ORIGIN_NODE_UNKNOWN) {
+        candidate = origin_with_grain(origin_moved(slot, -8L * first), GRAIN_BYTES);
+        if (explains(candidate, bytes, undefined))
+            return candidate;
+        candidate = origin_with_grain(origin_moved(slot, -8L * (first & 2)), GRAIN_HALVES);
+        if (explains(candidate, bytes, undefined))
+            return candidate;
+    }
+    return add_record(bytes, undefined);
+}
+
+SizeT mixed_in_use(void) {
+    return n_used;
+}
+
+void mixed_mark(Origin mixed) {
+    states[mixed.raw & ORIGIN_POSITION_MASK] = RECORD_MARKED;
+    for (UInt i = 0; i < 4; i++)
+        node_mark(origin_node(record_of(mixed)->bytes[i]));
+}
+
+void mixed_sweep(void) {
+    n_used = next_free = 0;
+    for (SizeT i = 0; i < n_touched; i++) {
+        n_used += states[i] == RECORD_MARKED;
+        states[i] = states[i] == RECORD_MARKED ? RECORD_USED : RECORD_FREE;
+    }
+}

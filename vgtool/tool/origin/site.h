@@ -1,0 +1,51 @@
+/* flow_read and flow_write for code that runs many times. A site keeps what it has looked up until the epoch ends. */
+#ifndef UNDEFGRIND_ORIGIN_SITE_H
+#define UNDEFGRIND_ORIGIN_SITE_H
+
+#include "origin/flow.h"
+#include "origin/fresh.h"
+
+/* Within one epoch, one activation of one thread runs, and no object begins or ends. Never 0. */
+extern ULong site_epoch;
+
+/* All zero at first. */
+typedef struct {
+    ULong epoch;
+    const Trace *trace; /* NULL until it is needed */
+    Fresh fresh;        /* for reads */
+    ULong serial;       /* for reads of a frame, in place in a position */
+    Span target;        /* for writes: where `into` holds */
+    Tag *into;
+    UInt from, to; /* for writes: the latest node, before and after */
+    Bool is_quiet; /* its writes save registers, which is no copy worth telling of */
+    Bool is_hand_over; /* its writes are copies although they move nothing */
+} Site;
+
+static inline void site_refresh(Site *site) {
+    if (site->epoch == site_epoch)
+        return;
+    site->epoch = site_epoch;
+    site->trace = NULL;
+    site->fresh.span = site->target = (Span){0, 0};
+}
+
+static inline const Trace *site_trace(Site *site, ThreadId tid) {
+    if (site->trace == NULL)
+        site->trace = trace_of_thread(tid);
+    return site->trace;
+}
+
+void site_read(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out);
+
+void site_write(Site *site, ThreadId tid, Addr a, UInt size, const Shadow *in);
+
+/* The fresh memory that `origin` was read from in this epoch, if it has not been copied since; else NULL. */
+const Fresh *site_recent_read(Origin origin);
+
+/* Bit i: byte i of the word is not 0. */
+static inline UInt nonzero_bytes(UInt word) {
+    UInt tops = (((word & 0x7F7F7F7F) + 0x7F7F7F7F) | word) & 0x80808080;
+    return (UInt)((tops * 0x00204081ULL) >> 28) & 15;
+}
+
+#endif

@@ -1,0 +1,200 @@
+/* Makes sources, and finds the one behind an origin. */
+#include "origin/source.h"
+
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_vki.h"
+
+#include "amd64/bytes.h"
+#include "core/client.h"
+#include "origin/fresh.h"
+#include "origin/hash.h"
+#include "origin/node.h"
+#include "origin/snapshot.h"
+#include "shadow/shadow.h"
+
+enum {
+    /* The most of an object that a shared source stands for, and how far past that its snapshot looks. */
+    SHARED_BYTES = 512,
+    SHARED_MARGIN_BYTES = 256,
+    SNAPSHOT_BYTES = 32 << 10,
+    TENSOR_SNAPSHOT_BYTES = 64 << 20,
+    N_RECENT_STARTS = 1 << 12,
+};
+#define UNSHARED_BYTES (1ULL << (ORIGIN_POSITION_BITS - 4))
+_Static_assert(8 * SHARED_BYTES + 2 * POSITION_BIAS <= 1 << SERIAL_SHIFT, "a shared position leaves the serial alone");
+
+/* By serial number, where the objects of shared sources start. */
+static Addr recent_starts[N_RECENT_STARTS];
+
+/* The part of an object that one source stands for, and the part that its snapshot covers. */
+typedef struct {
+    Span span, snapshot;
+    Bool is_shared;
+} Window;
+
+static Span widened(Span span, SizeT bytes) {
+    return (Span){span.start > bytes ? span.start - bytes : 0, span.end + bytes};
+}
+
+static Window window_at(const Object *object, Addr a) {
+    Span whole = {object->start, object->start + object->size};
+    if (object->kind == OBJECT_STACK) {
+        Addr end = whole.end - (whole.end - 1 - a) / SHARED_BYTES * SHARED_BYTES;
+        Span span = span_overlap(whole, (Span){end - SHARED_BYTES, end});
+        return (Window){span, span_overlap(whole, widened(span, SHARED_MARGIN_BYTES)), True};
+    }
+    if (object->size <= SHARED_BYTES && object->tag == NULL)
+        return (Window){whole, whole, True};
+    Addr start = whole.start + VG_ROUNDDN(a - whole.start, UNSHARED_BYTES);
+    SizeT reach = object->tag != NULL ? TENSOR_SNAPSHOT_BYTES : SNAPSHOT_BYTES;
+    Span snapshot = object->size <= reach ? whole : span_overlap(whole, widened((Span){a, a + 1}, reach / 2));
+    return (Window){span_overlap(whole, (Span){start, start + UNSHARED_BYTES}), snapshot, False};
+}
+
+static Bool points_into_file(UWord word) {
+    static struct {
+        Addr page;
+        Bool is_file;
+    } recent[256];
+    if (word < VKI_PAGE_SIZE || !shadow_covers(word, 1) || word % sizeof(Addr) != 0)
+        return False;
+    UInt i = word / VKI_PAGE_SIZE % 256;
+    if (recent[i].page != VG_PGROUNDDN(word)) {
+        const NSegment *segment = VG_(am_find_nsegment)(word);
+        recent[i].page = VG_PGROUNDDN(word);
+        recent[i].is_file = segment != NULL && segment->kind == SkFileC;
+    }
+    return recent[i].is_file;
+}
+
+static UWord first_word(const Object *object) {
+    UWord word;
+    if (object->kind == OBJECT_STACK || object->size < sizeof word || *(const Bytes8 *)shadow_bits(object->start) != 0)
+        return 0;
+    return client_read(&word, object->start, sizeof word) && points_into_file(word) ? word : 0;
+}
+
+static ULong hash_shadow(ULong hash, Span span) {
+    Addr a = span.start;
+    for (; a + 16 <= span.end; a += 16)
+        hash = hash_add(hash, *(const Bytes8 *)shadow_bits(a) + hash_add(0, *(const Bytes8 *)shadow_bits(a + 8)));
+    Bytes16 tail = {0, 0};
+    bytes_move(&tail, shadow_bits(a), span.end - a);
+    return hash_add(hash_add(hash, tail[0]), tail[1]);
+}
+
+/* Of all that a report would show. */
+static ULong hash_appearance(const Owner *owner, const Window *window) {
+    const Object *object = &owner->object;
+    ULong hash = hash_add(object->kind, object->size);
+    if (object->kind == OBJECT_STACK) {
+        ULong fp = (ULong)object->frame.fp < (ULong)object->frame.cfa ? (ULong)object->frame.fp : 0;
+        hash = hash_add(hash_add(hash, owner->frame_ip), object->frame.cfa ^ object->frame.sp << 24 ^ fp << 40);
+    } else {
+        hash = hash_add(hash_add(hash_add(hash, (UWord)object->born), (UWord)object->freed), first_word(object));
+        hash = hash_add(hash, (UWord)object->label * 3 + (UWord)object->type);
+    }
+    return hash_shadow(hash, window->snapshot);
+}
+
+static ReadNode *add_source(UWord hash, const Owner *owner, const Window *window, const Trace *trace, Addr a) {
+    ReadNode *read = node_add_read(hash);
+    if (read == NULL)
+        return NULL;
+    Addr start = owner->object.start;
+    Source *source = &read->source;
+    source->object = owner->object;
+    if (owner->frame_ip != 0)
+        source->object.born = trace_of_ip(owner->frame_ip);
+    tag_retain(source->object.tag);
+    source->first_word = first_word(&owner->object);
+    source->read = trace;
+    source->unwritten = snapshot_take(start, window->snapshot.start - start, window->snapshot.end - start, a - start);
+    read->base = window->span.start - start;
+    read->is_shared = window->is_shared;
+    return read;
+}
+
+void fresh_at(ThreadId tid, Addr a, const Trace *read, Fresh *fresh) {
+    Owner owner;
+    owner_at(tid, a, &owner);
+    const Object *object = &owner.object;
+    Window window = window_at(object, a);
+    ULong hash = window.is_shared ? hash_appearance(&owner, &window) : hash_add(0, object->instance);
+    hash = hash_add(hash_add(hash, (UWord)read), window.span.start - object->start);
+    const Node *node = node_find(hash);
+    if (node == NULL)
+        node = (const Node *)add_source(hash, &owner, &window, read, a);
+    fresh->span = span_overlap(window.span, owner.visible);
+    fresh->is_frame = object->kind == OBJECT_STACK || object->kind == OBJECT_UNKNOWN;
+    fresh->base = origin_with_node((Origin){POSITION_BIAS}, node != NULL ? node->id : ORIGIN_NODE_UNKNOWN).raw;
+    fresh->base -= 8 * window.span.start;
+    if (window.is_shared && !fresh->is_frame) {
+        fresh->base += object->instance << SERIAL_SHIFT & SERIAL_MASK;
+        recent_starts[object->instance % N_RECENT_STARTS] = object->start;
+    }
+}
+
+/* May lie a little outside the object. */
+static Long bit_in_object(const ReadNode *read, Origin origin) {
+    ULong position = origin.raw & (read->is_shared ? (1ULL << SERIAL_SHIFT) - 1 : ORIGIN_POSITION_MASK);
+    return (Long)(8 * read->base + position) - POSITION_BIAS;
+}
+
+static const ReadNode *read_node_of(Origin origin) {
+    const Node *node = origin_is_mixed(origin) ? NULL : nodes[origin_node(origin)];
+    return node != NULL ? node->read : NULL;
+}
+
+const Source *origin_source(Origin origin, ULong *bit_offset) {
+    const ReadNode *read = read_node_of(origin);
+    if (read == NULL)
+        return NULL;
+    Long bit = bit_in_object(read, origin);
+    Long last = 8 * (Long)read->source.object.size - 1;
+    *bit_offset = bit < 0 ? 0 : bit > last ? last : bit;
+    return &read->source;
+}
+
+Bool origin_explain(Origin origin, Provenance *provenance) {
+    provenance->source = origin_source(origin, &provenance->bit_offset);
+    if (provenance->source == NULL)
+        return False;
+    const Node *node = nodes[origin_node(origin)];
+    provenance->n_copies = node->n_copies;
+    provenance->copies_omitted = node->copies_omitted;
+    for (; node->parent != NULL; node = node->parent)
+        provenance->copies[node->n_copies - 1] = node->copy;
+    return True;
+}
+
+Bool origin_same_garbage(Origin a, Origin b) {
+    if (origin_grain(a) != GRAIN_EXACT || origin_grain(b) != GRAIN_EXACT || ((a.raw ^ b.raw) & ORIGIN_POSITION_MASK))
+        return False;
+    const ReadNode *first = read_node_of(a);
+    const ReadNode *second = read_node_of(b);
+    if (first == NULL || second == NULL || first->is_shared != second->is_shared || first->base != second->base)
+        return False;
+    const Object *x = &first->source.object;
+    const Object *y = &second->source.object;
+    if (!first->is_shared)
+        return x->instance == y->instance;
+    return x->kind == y->kind && x->size == y->size && (x->kind == OBJECT_STACK || x->born == y->born);
+}
+
+Addr origin_live_start(ThreadId tid, Origin origin) {
+    const ReadNode *read = read_node_of(origin);
+    if (read == NULL || read->source.object.instance == 0)
+        return 0;
+    Addr start = read->source.object.start;
+    ULong instance = read->source.object.instance;
+    ULong compared = ~0ULL;
+    if (read->is_shared) {
+        instance = (origin.raw & SERIAL_MASK) >> SERIAL_SHIFT;
+        start = recent_starts[instance % N_RECENT_STARTS];
+        compared = SERIAL_MASK >> SERIAL_SHIFT;
+    }
+    Object now;
+    object_at(tid, start, &now);
+    return now.start == start && now.kind != OBJECT_FREED && (now.instance & compared) == instance ? start : 0;
+}

@@ -1,0 +1,132 @@
+/* Writes the shadow of memory, and decides which writes are copies. */
+#include "amd64/bytes.h"
+#include "origin/node.h"
+#include "origin/site.h"
+#include "shadow/shadow.h"
+
+/* In a frame, a value that moves further than this has gone to another variable. */
+enum { VARIABLE_BITS = 32 };
+
+typedef enum {
+    PLACE_ELSEWHERE,
+    PLACE_SAME_OBJECT,
+    PLACE_OWN, /* where it was read, and unchanged: that memory can stay fresh */
+} Place;
+
+static inline Place place_of(const Site *site, Origin origin, Addr a) {
+    const Fresh *fresh = site_recent_read(origin);
+    if (fresh == NULL || site->is_hand_over || !span_holds(fresh->span, a))
+        return PLACE_ELSEWHERE;
+    Origin own = {fresh->base + 8 * a};
+    ULong compared = ORIGIN_POSITION_MASK & ~(fresh->is_frame ? SERIAL_MASK : 0);
+    ULong distance = (origin.raw & compared) - (own.raw & compared);
+    if (distance == 0 && origin_grain(origin) == GRAIN_EXACT)
+        return PLACE_OWN;
+    SizeT reach = fresh->is_frame ? VARIABLE_BITS : 8 * (fresh->span.end - fresh->span.start);
+    return distance < reach || -distance < reach ? PLACE_SAME_OBJECT : PLACE_ELSEWHERE;
+}
+
+static void aim(Site *site, Addr a) {
+    const Object *region = region_around(a, &site->target);
+    site->into = region != NULL ? region->tag : NULL;
+    site->from = site->to = ORIGIN_NODE_UNKNOWN;
+}
+
+/* Whether the slot at `a` holds something of this node already, as it does when a sum is updated. */
+static inline Bool holds_node(Addr a, UInt node) {
+    if (!(*shadow_flags(a) & SHADOW_FLAG_STORED) || *(const UInt *)shadow_bits(VG_ROUNDDN(a, SHADOW_SLOT_BYTES)) == 0)
+        return False;
+    return origin_node((Origin){*shadow_origin_slot(a)}) == node;
+}
+
+/* The origin, which is not mixed, as it is once stored at `a`. */
+static inline Origin stored(Site *site, ThreadId tid, Origin origin, Addr a, Place place) {
+    UInt node = origin_node(origin);
+    if (place != PLACE_ELSEWHERE || site->is_quiet || (holds_node(a, node) && !site->is_hand_over))
+        return origin;
+    if (UNLIKELY(!span_holds(site->target, a)))
+        aim(site, a);
+    if (UNLIKELY(node != site->from)) {
+        site->from = node;
+        site->to = node_copy(node, &(Copy){site_trace(site, tid), site->into});
+    }
+    return origin_with_node(origin, site->to);
+}
+
+static inline void set_slot(Addr a, Origin origin, UInt flags) {
+    shadow_note_origin(a);
+    *shadow_origin_slot(a) = origin.raw;
+    *shadow_flags(a) = flags;
+}
+
+static inline void leave_fresh(Addr a, UInt bytes) {
+    if (*shadow_flags(a) & bytes)
+        *shadow_flags(a) &= ~bytes;
+}
+
+/* Writes bytes [from, to) of one slot from `in`, whose first byte goes to `start`. */
+static void write_bytewise(Site *site, ThreadId tid, Addr from, Addr to, Addr start, const Shadow *in) {
+    Addr slot = VG_ROUNDDN(from, SHADOW_SLOT_BYTES);
+    UInt flags = *shadow_flags(slot) & nonzero_bytes(*(const UInt *)shadow_bits(slot));
+    UInt with_origins = 0;
+    Origin bytes[4];
+    for (Addr a = slot; a < slot + SHADOW_SLOT_BYTES; a++) {
+        UInt i = a - slot;
+        if (a < from || a >= to) {
+            if (!(flags >> i & 1))
+                continue;
+            bytes[i] = origin_of_byte((Origin){*shadow_origin_slot(slot)}, i);
+        } else {
+            if (in->undefined.u8[a - start] == 0)
+                continue;
+            Origin origin = origin_of_byte(in->origin[(a - start) / 4], (a - start) % 4);
+            Place place = place_of(site, origin, a);
+            if (place == PLACE_OWN)
+                continue;
+            bytes[i] = stored(site, tid, origin, a, place);
+        }
+        with_origins |= 0xFFU << 8 * i;
+    }
+    if (with_origins != 0)
+        set_slot(slot, origin_pack(bytes, with_origins), nonzero_bytes(with_origins));
+    else
+        leave_fresh(slot, SHADOW_FLAG_STORED);
+}
+
+static inline void write_slot(Site *site, ThreadId tid, Addr a, Origin origin) {
+    Place place = place_of(site, origin, a);
+    if (place == PLACE_OWN)
+        leave_fresh(a, SHADOW_FLAG_STORED);
+    else
+        set_slot(a, stored(site, tid, origin, a, place), SHADOW_FLAG_STORED);
+}
+
+void site_write(Site *site, ThreadId tid, Addr a, UInt size, const Shadow *in) {
+    site_refresh(site);
+    if ((a | size) % SHADOW_SLOT_BYTES == 0) {
+        for (UInt slot = 0; 4 * slot < size; slot++) {
+            Addr at = a + 4 * slot;
+            if (in->undefined.u32[slot] != 0 && origin_is_mixed(in->origin[slot]))
+                write_bytewise(site, tid, at, at + 4, a, in);
+            else if (in->undefined.u32[slot] != 0)
+                write_slot(site, tid, at, in->origin[slot]);
+            *(UInt *)shadow_bits(at) = in->undefined.u32[slot];
+        }
+        return;
+    }
+    for (Addr from = a, to; from < a + size; from = to) {
+        to = VG_ROUNDDN(from, SHADOW_SLOT_BYTES) + SHADOW_SLOT_BYTES;
+        to = to < a + size ? to : a + size;
+        UInt any = 0;
+        for (Addr at = from; at < to; at++)
+            any |= in->undefined.u8[at - a];
+        if (any != 0)
+            write_bytewise(site, tid, from, to, a, in);
+        bytes_move(shadow_bits(from), in->undefined.u8 + (from - a), to - from);
+    }
+}
+
+void flow_write(ThreadId tid, Addr a, UInt size, const Shadow *in) {
+    Site site = {0};
+    site_write(&site, tid, a, size, in);
+}
