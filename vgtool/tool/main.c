@@ -1,5 +1,6 @@
 /* Presents the tool to Valgrind's core. */
 #include "pub_tool_basics.h"
+#include "pub_tool_libcbase.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_options.h"
 #include "pub_tool_tooliface.h"
@@ -19,8 +20,9 @@
 #include "undefgrind-config.h"
 
 static Bool process_option(const HChar *option) {
-    return VG_BOOL_CLO(option, "--speculate", guess_enabled) || pools_process_option(option) ||
-           heap_process_option(option) || report_process_option(option);
+    if (VG_BOOL_CLO(option, "--speculate", guess_enabled))
+        return True;
+    return pools_process_option(option) || heap_process_option(option) || report_process_option(option);
 }
 
 static void print_usage(void) {
@@ -68,7 +70,7 @@ static void pre_clo_init(void) {
     VG_(details_name)("undefgrind");
     VG_(details_version)(PACKAGE_VERSION);
     VG_(details_description)("a checker for uninitialised reads");
-    VG_(details_copyright_author)("It finds neither leaks nor out-of-bounds accesses: those remain Memcheck's job.");
+    VG_(details_copyright_author)("Copyright (C) 2026, and GNU GPL'd, by the undefgrind authors.");
     VG_(details_bug_reports_to)("the maintainers of undefgrind");
     VG_(details_avg_translation_sizeB)(400);
     VG_(basic_tool_funcs)(post_clo_init, instrument, fini);

@@ -4,6 +4,8 @@
 
 #include "libvex.h"
 
+extern VexControl vex_control;
+
 VexTranslateResult __real_LibVEX_Translate(VexTranslateArgs *arguments);
 VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *arguments);
 
@@ -32,16 +34,15 @@ static Bool allows_chase(void *closure, Addr ip) {
 
 /* The core gives up on a block whose code does not fit its buffer, so try again with fewer instructions. */
 static VexTranslateResult translate_shorter(VexTranslateArgs *arguments) {
-    VexControl control = VG_(clo_vex_control);
+    VexControl usual = vex_control;
     VexTranslateResult result;
-    control.iropt_unroll_thresh = 0;
-    control.guest_chase = False;
+    vex_control.iropt_unroll_thresh = 0;
+    vex_control.guest_chase = False;
     do {
-        control.guest_max_insns /= 2;
-        LibVEX_Update_Control(&control);
+        vex_control.guest_max_insns /= 2;
         result = __real_LibVEX_Translate(arguments);
-    } while (result.status == VexTransOutputFull && control.guest_max_insns > 1);
-    LibVEX_Update_Control(&VG_(clo_vex_control));
+    } while (result.status == VexTransOutputFull && vex_control.guest_max_insns > 1);
+    vex_control = usual;
     return result;
 }
 

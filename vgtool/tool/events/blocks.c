@@ -1,5 +1,6 @@
 #include "events/blocks.h"
 
+#include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_oset.h"
 #include "pub_tool_replacemalloc.h"

@@ -6,7 +6,6 @@
 #include "events/events.h"
 #include "instrument/hook_sites.h"
 #include "origin/flow.h"
-#include "report/report.h"
 #include "rules/lookahead.h"
 #include "shadow/shadow.h"
 #include "shadow/thread.h"
@@ -30,11 +29,6 @@ static void on_unmap(Addr a, SizeT size) {
 static void on_map(Addr a, SizeT size, Bool readable, Bool writable, Bool executable, ULong debug_info) {
     (void)readable, (void)writable, (void)executable, (void)debug_info;
     on_unmap(a, size);
-}
-
-static void on_startup(Addr a, SizeT size, Bool readable, Bool writable, Bool executable, ULong debug_info) {
-    (void)a, (void)size, (void)readable, (void)writable, (void)executable, (void)debug_info;
-    report_on_startup_memory();
 }
 
 /* Writes no shadow where all is defined, as nearly all of a mapping is. */
@@ -63,7 +57,6 @@ static void on_break_down(Addr a, SizeT size) {
 }
 
 void mappings_track(void) {
-    VG_(track_new_mem_startup)(on_startup);
     VG_(track_new_mem_mmap)(on_map);
     VG_(track_die_mem_munmap)(on_unmap);
     VG_(track_change_mem_mprotect)(on_protect);

@@ -1,5 +1,6 @@
 #include "events/slabs.h"
 
+#include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 
 #include "core/core.h"

@@ -8,7 +8,6 @@
 #include "instrument/plan.h"
 #include "origin/collect.h"
 #include "origin/site.h"
-#include "report/report.h"
 #include "shadow/registers.h"
 #include "shadow/shadow.h"
 
@@ -28,12 +27,8 @@ static void on_stop(ThreadId tid, ULong blocks_done) {
 }
 
 static void on_first_instruction(ThreadId tid) {
-    static Bool any_started;
     thread_on_first_instruction(tid);
     hook_sites_forget_thread(tid);
-    if (!any_started)
-        report_on_first_instruction();
-    any_started = True;
 }
 
 static void before_signal(ThreadId tid, Int number, Bool on_alternate_stack) {

@@ -1,6 +1,7 @@
 #include "instrument/plan.h"
 
 #include "pub_tool_hashtable.h"
+#include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 
 #include "amd64/bytes.h"

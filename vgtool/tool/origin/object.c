@@ -1,4 +1,5 @@
 #include "pub_tool_basics.h"
+#include "pub_tool_libcbase.h"
 #include "pub_tool_machine.h"
 
 #include "amd64/arch.h"

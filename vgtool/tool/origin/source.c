@@ -2,6 +2,7 @@
 #include "origin/source.h"
 
 #include "pub_tool_aspacemgr.h"
+#include "pub_tool_libcbase.h"
 #include "pub_tool_vki.h"
 
 #include "amd64/bytes.h"
@@ -78,9 +79,9 @@ static ULong hash_shadow(ULong hash, Span span) {
     Addr a = span.start;
     for (; a + 16 <= span.end; a += 16)
         hash = hash_add(hash, *(const Bytes8 *)shadow_bits(a) + hash_add(0, *(const Bytes8 *)shadow_bits(a + 8)));
-    Bytes16 tail = {0, 0};
-    bytes_move(&tail, shadow_bits(a), span.end - a);
-    return hash_add(hash_add(hash, tail[0]), tail[1]);
+    for (; a + 8 <= span.end; a += 8)
+        hash = hash_add(hash, *(const Bytes8 *)shadow_bits(a));
+    return hash_add(hash, *(const Bytes8 *)shadow_bits(a) & ((1ULL << 8 * (span.end - a)) - 1));
 }
 
 /* Of all that a report would show. */

@@ -1,4 +1,7 @@
 /* Writes the shadow of memory, and decides which writes are copies. */
+#include "pub_tool_basics.h"
+#include "pub_tool_libcbase.h"
+
 #include "amd64/bytes.h"
 #include "origin/node.h"
 #include "origin/site.h"
