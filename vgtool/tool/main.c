@@ -13,6 +13,7 @@
 #include "instrument/hook_sites.h"
 #include "instrument/instrument.h"
 #include "instrument/shortcut.h"
+#include "naming/naming.h"
 #include "origin/collect.h"
 #include "report/report.h"
 #include "shadow/shadow.h"
@@ -52,6 +53,7 @@ static void post_clo_init(void) {
         report_fatal("there is no room for shadow memory (errno %lu). It takes 26 TiB of addresses, though little "
                      "memory: lift `ulimit -v`, and do not set vm.overcommit_memory to 2",
                      error);
+    naming_init();
     origins_init();
     shortcut_init();
     tensor_init();
