@@ -24,9 +24,7 @@ AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
 AM_CPPFLAGS = -I$(srcdir)/vgtool/include
 
 # lib/ in the build folder is a complete VALGRIND_LIB, as $(pkglibexecdir) is after installation.
-pkglibexec_PROGRAMS = lib/undefgrind-amd64-linux lib/vgpreload_undefgrind-amd64-linux.so
-EXTRA_PROGRAMS = lib/undefgrind-describe
-all-local: $(if $(describe_sources),lib/undefgrind-describe)
+pkglibexec_PROGRAMS = lib/undefgrind-amd64-linux lib/vgpreload_undefgrind-amd64-linux.so lib/undefgrind-describe
 
 lib_undefgrind_amd64_linux_SHORTNAME = tool
 lib_undefgrind_amd64_linux_SOURCES = $(tool_sources) vgtool/tool/core/realpath.c
