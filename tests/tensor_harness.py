@@ -89,9 +89,9 @@ def check_case(case, run):
     buggy = run(False)
     assert len(buggy.findings) == 1, buggy.stderr
     finding = buggy.finding_at(marked(case, "USE"))
-    assert finding.origin_lines & marked(case, "ORIGIN"), buggy.stderr
-    if re.search(r"(//|#) COPY$", text, re.MULTILINE):
-        assert marked(case, "COPY") <= finding.copy_lines, buggy.stderr
+    for marker, lines in [("ORIGIN", finding.origin_lines), ("COPY", finding.copy_lines)]:
+        if re.search(rf"(//|#) {marker}$", text, re.MULTILINE):
+            assert marked(case, marker) <= lines, buggy.stderr
     tensor = json.loads(header["tensor"])
     assert {key: finding.origin.get("tensor", {}).get(key) for key in tensor} == tensor, buggy.stderr
     for allowed, number in zip(header["index"].split(), finding.origin.get("index", []), strict=True):
