@@ -1,6 +1,7 @@
 /* Runs under a tool: compares its shadow with the oracle's cases, which are on the standard input. Prints for each
    instruction how many bits vary, are wrongly called defined, and are needlessly called undefined.
-   With an argument, it also has a byte of each result reported, whose origin must never be the innocent block. */
+   With an argument, it also has a byte of each result reported, and counts how often that blames garbage
+   which does not reach it. */
 #include "hardware.h"
 
 #include <stdio.h>
@@ -8,8 +9,37 @@
 #include <valgrind/memcheck.h>
 
 typedef struct {
-    long varying, missed, needless;
+    long varying, missed, needless, traced, misblamed;
 } Counts;
+
+/* The test suppresses the findings that come from here. */
+static __attribute__((noinline)) void spoil_guilty(uint32_t *garbage) {
+    VALGRIND_MAKE_MEM_UNDEFINED(garbage, sizeof(State));
+}
+
+static __attribute__((noinline)) uint32_t *allocate_guilty(void) {
+    uint32_t *volatile block = malloc(sizeof(State));
+    return block;
+}
+
+/* Garbage that does not reach the traced byte comes from a block of its own. */
+static State operands_of(const Case *c) {
+    static uint32_t *guilty, *innocent;
+    if (!guilty) {
+        guilty = allocate_guilty();
+        innocent = malloc(sizeof(State));
+    }
+    State known;
+    for (int s = 0; s < N_SLOTS; s++) {
+        guilty[s] = innocent[s] = c->value.slot[s];
+        known.slot[s] = c->value.slot[s] & ~c->undefined.slot[s];
+    }
+    spoil_guilty(guilty);
+    VALGRIND_MAKE_MEM_UNDEFINED(innocent, sizeof(State));
+    for (int s = 0; s < N_SLOTS; s++)
+        known.slot[s] |= (c->innocent >> s & 1 ? innocent : guilty)[s] & c->undefined.slot[s];
+    return known;
+}
 
 static void print_state(const char *name, const State *state) {
     fprintf(stderr, "%10s", name);
@@ -38,31 +68,29 @@ static void count(const Case *c, State *result, Counts *counts) {
     }
 }
 
+static void trace(const Case *c, State *result, Counts *counts) {
+    unsigned errors = VALGRIND_COUNT_ERRORS;
+    counts->traced += VALGRIND_CHECK_MEM_IS_DEFINED(&result->byte[c->traced_byte], 1) != 0;
+    if (VALGRIND_COUNT_ERRORS != errors && !counts->misblamed++) {
+        fprintf(stderr, "instruction %u: byte %d, innocent %lx\n", c->instruction, c->traced_byte, c->innocent);
+        print_state("value", &c->value);
+        print_state("undefined", &c->undefined);
+    }
+}
+
 int main(int argc, char **argv) {
     (void)argv;
     Counts *counts = calloc(n_instructions, sizeof *counts);
-    /* The offset in a block tells the instruction. */
-    uint32_t *guilty = malloc(n_instructions * sizeof(State));   // ORIGIN guilty
-    uint32_t *innocent = malloc(n_instructions * sizeof(State)); // ORIGIN innocent
     Case c;
     while (fread(&c, sizeof c, 1, stdin)) {
-        uint32_t *garbage[] = {guilty + c.instruction * N_SLOTS, innocent + c.instruction * N_SLOTS};
-        for (int s = 0; s < N_SLOTS; s++)
-            garbage[0][s] = garbage[1][s] = c.value.slot[s];
-        VALGRIND_MAKE_MEM_UNDEFINED(garbage[0], sizeof(State)); // ORIGIN guilty
-        VALGRIND_MAKE_MEM_UNDEFINED(garbage[1], sizeof(State)); // ORIGIN innocent
-        State state;
-        for (int s = 0; s < N_SLOTS; s++)
-            c.value.slot[s] &= ~c.undefined.slot[s];
-        for (int s = 0; s < N_SLOTS; s++)
-            state.slot[s] = (garbage[c.innocent >> s & 1][s] & c.undefined.slot[s]) | c.value.slot[s];
+        State state = operands_of(&c);
         instructions[c.instruction].run(&state);
         state.flags &= instructions[c.instruction].flags;
         count(&c, &state, &counts[c.instruction]);
         if (argc > 1 && c.traced_byte >= 0)
-            (void)VALGRIND_CHECK_MEM_IS_DEFINED(&state.byte[c.traced_byte], 1); // USE
+            trace(&c, &state, &counts[c.instruction]);
     }
-    for (uint32_t i = 0; i < n_instructions; i++)
-        printf("%ld %ld %ld\n", counts[i].varying, counts[i].missed, counts[i].needless);
+    for (const Counts *n = counts; n < counts + n_instructions; n++)
+        printf("%ld %ld %ld %ld %ld\n", n->varying, n->missed, n->needless, n->traced, n->misblamed);
     return 0;
 }

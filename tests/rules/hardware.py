@@ -12,7 +12,7 @@ from harness import compile_program, run_command, run_tool, valgrind  # noqa: E4
 from instructions import EXACT_ORIGINS, FAMILIES  # noqa: E402
 
 SEED = 1
-STATE_BYTES = 160
+COLUMNS = ["varying", "missed", "needless", "traced", "misblamed"]
 CPU_FLAGS = ["avx2", "bmi1", "bmi2", "abm", "fma", "f16c", "adx", "aes", "pclmulqdq", "movbe"]
 ROWS = [(family, instruction) for family, instructions in FAMILIES.items() for instruction in instructions]
 REGISTERS = {"ymm0": 32, "ymm1": 64, "ymm2": 96, "rax": 128, "rcx": 136, "rdx": 144}
@@ -44,16 +44,16 @@ class Experiment:
         self.cases = run_command(oracle, seed, cases_per_instruction).stdout_bytes
 
     def under_undefgrind(self, *options):
-        return run_tool(self.check, "origins", options=options, stdin=self.cases)
+        return run_tool(self.check, "origins", options=[f"--suppressions={HERE / 'guilty.supp'}", *options], stdin=self.cases)
 
     def under_memcheck(self):
         return run_command(valgrind(), "-q", "--expensive-definedness-checks=yes", self.check, stdin=self.cases)
 
 
 def counts(run):
-    """For each row: its family, its text, and its numbers of varying, missed and needless bits."""
+    """For each row: its family, its text, and what check.c has counted."""
     for (family, instruction), line in zip(ROWS, run.stdout.splitlines(), strict=True):
-        numbers = dict(zip(["varying", "missed", "needless"], map(int, line.split()), strict=True))
+        numbers = dict(zip(COLUMNS, map(int, line.split()), strict=True))
         yield family, instruction.text, Counter(numbers)
 
 

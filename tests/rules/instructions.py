@@ -49,7 +49,9 @@ def mmx(*patterns):
 
 
 def x87(*patterns):
-    load = "fld qword ptr [rdi]; fld qword ptr [rdi + 8]"
+    # The CPU changes a signalling NaN as it loads it, and VEX does not.
+    load = "pushf; and byte ptr [rdi + 7], 0xbf; and byte ptr [rdi + 15], 0xbf; popf; "
+    load += "fld qword ptr [rdi]; fld qword ptr [rdi + 8]"
     return plain(*(f"{load}; {pattern}; fstp qword ptr [rdi + 16]; fninit" for pattern in patterns))
 
 
@@ -66,7 +68,7 @@ FAMILIES = {
         *plain("xor rcx, rax; and rcx, 0xff0; xor rax, rcx; xor ecx, ecx", flags=0),
     ],
     "moves": [
-        *sized("mov A, C", "xchg A, C", "mov [rdi + 3], A", "mov A, [rdi + 5]"),
+        *sized("mov A, C", "xchg C, D", "mov [rdi + 3], A", "mov A, [rdi + 5]"),
         *plain("mov ah, cl", "mov al, ch", "movzx eax, {cl,ch,cx}", "bswap {eax,rax}", "movbe eax, [rdi]"),
         *sized("{shl,shr,rol,ror} A, {1,3,7}", flags=0),
         *plain("{shl,shr,rol} {eax,rax}, {8,16,27}", "{shl,shr} rax, {32,40}", "rorx rax, rcx, 24", flags=0),
@@ -76,7 +78,8 @@ FAMILIES = {
     ],
     "sums": [
         *sized("{add,sub,adc,sbb,cmp} A, {C,A,5}", "{inc,dec,neg} A", "xadd A, C"),
-        *sized("lock {add,xadd} [rdi], A", "lock cmpxchg [rdi], C", "xchg [rdi], A"),
+        *sized("lock {add,xadd} [rdi], A", "mov A, [rdi]; lock cmpxchg [rdi], C", "xchg [rdi], A"),
+        *sized("or A, 1; and byte ptr [rdi], 0xfe; lock cmpxchg [rdi], C"),
         *sized("{adcx,adox} A, C", smallest=32),
         *plain("lea {eax,rax}, [rcx + rdx * {1,4} + 9]", "mov rcx, rax; {sub,cmp} rax, rcx", "cmc", "lahf", "sahf"),
     ],
@@ -107,6 +110,7 @@ FAMILIES = {
         *sized("or C, 0x100; {bsf,bsr} A, C", "popcnt A, C", smallest=16, flags=ZERO),
         *sized("{bt,bts,btr,btc} A, 11", smallest=16, flags=CARRY),
         *sized("{blsi,blsmsk,blsr} A, C", smallest=32, flags=CARRY | ZERO | SIGN | OVERFLOW),
+        *sized("{mov A\\ C; neg A,lea A\\ [rcx - 1]}; {and,or,xor} A, C", smallest=32, flags=0),
         *sized("{pdep,pext} A, C, D", "and edx, 0x1f1f; {bextr,bzhi} A, C, D", smallest=32, flags=0),
     ],
     "vector integers": [
@@ -136,7 +140,9 @@ FAMILIES = {
         *packed("{add,sub,mul,div,min,max,hadd,addsub,cmpeq,cmplt,cmpunord}p{s,d}"),
         *plain("{add,mul,div,min,sqrt,cmple}s{s,d} xmm0, xmm1", "v{sub,max}s{s,d} xmm0, xmm1, xmm2"),
         *plain("v{sqrtps,sqrtpd,rcpps,rsqrtps} ymm0, ymm1", "{roundps,roundsd} xmm0, xmm1, 1", "dpps xmm0, xmm1, 0x71"),
-        *plain("vf{madd231,nmsub132}p{s,d} ymm0, ymm1, ymm2", "vfmadd213s{s,d} xmm0, xmm1, xmm2"),
+        *plain("vf{madd231,nmsub132}p{s,d} ymm0, ymm1, ymm2"),
+        # VEX 3.19 clears the other lanes, where the CPU keeps them.
+        *plain("vfmadd213ss xmm0, xmm1, xmm2; insertps xmm0, xmm0, 14", "vfmadd213sd xmm0, xmm1, xmm2; movq xmm0, xmm0"),
         *plain("{u,}comis{s,d} xmm0, xmm1", "ucomisd xmm0, xmm1; set{a,p,e} dl"),
         *plain("cvt{ss2sd,sd2ss,ps2pd,pd2ps,dq2ps,ps2dq,tps2dq,dq2pd,tpd2dq} xmm0, xmm1"),
         *plain("cvt{,t}s{s,d}2si {eax,rax}, xmm1", "cvtsi2s{s,d} xmm0, {eax,rax}"),

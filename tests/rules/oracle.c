@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { FILLINGS = 192, FILLINGS_PER_SLOT = 24 };
+enum { FILLINGS = 192, FILLINGS_PER_SLOT = 48 };
 
 static uint64_t seed;
 

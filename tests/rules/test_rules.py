@@ -3,8 +3,8 @@
 from pathlib import Path
 
 import pytest
-from hardware import CPU_FLAGS, HERE, ROWS, STATE_BYTES, Experiment, counts, totals
-from harness import ROOT, build_folder, compile_program, marked, output_of, require_cpu, run_command, valgrind_variable
+from hardware import CPU_FLAGS, HERE, Experiment, counts, totals
+from harness import ROOT, build_folder, compile_program, output_of, require_cpu, run_command, valgrind_variable
 from instructions import FAMILIES
 
 TOOL = ROOT / "vgtool/tool"
@@ -27,16 +27,18 @@ def test_no_varying_bit_is_called_defined(run, family):
     assert not [text for name, text, bits in counts(run) if name == family and bits["missed"]], run.stderr[-3000:]
 
 
-def test_origins_come_from_operands_that_reach_the_result(run):
-    findings = run.findings_at(marked(HERE / "check.c", "USE"))
-    wrong = [f for f in findings if not f.origin_lines & marked(HERE / "check.c", "ORIGIN guilty")]
-    assert len(findings) > len(wrong)
-    assert not {ROWS[finding.origin["offset"] // STATE_BYTES][1].text for finding in wrong}
+@pytest.mark.parametrize("family", FAMILIES)
+def test_origins_come_from_operands_that_reach_the_result(run, family):
+    assert totals(run)[family]["traced"] > 0
+    assert not [text for name, text, bits in counts(run) if name == family and bits["misblamed"]], run.stderr[-3000:]
 
 
-def test_no_family_is_less_exact_than_under_memcheck(experiment, run):
-    ours, theirs = totals(run), totals(experiment.under_memcheck())
-    assert not [family for family in FAMILIES if ours[family]["needless"] > theirs[family]["needless"]]
+def test_no_instruction_is_less_exact_than_under_memcheck(experiment, run):
+    """Leaves out those for which Memcheck is unsound."""
+    pairs = zip(counts(run), counts(experiment.under_memcheck()), strict=True)
+    assert not [
+        text for (_, text, ours), (*_, theirs) in pairs if ours["needless"] > theirs["needless"] and not theirs["missed"]
+    ]
 
 
 def test_all_that_vex_emits_has_a_rule():
@@ -46,7 +48,7 @@ def test_all_that_vex_emits_has_a_rule():
     flags = [flag for flag in flags if flag.startswith("-DVG")]
     flags += [f"-I{folder}" for folder in [TOOL, build_folder(), valgrind_variable("includedir")]]
     # The tables only take the addresses of the rules, so those can be left out.
-    flags += ["-pie", "-fpie", "-Wl,--unresolved-symbols=ignore-all"]
+    flags += ["-Wl,--unresolved-symbols=ignore-all"]
     flags += [Path(valgrind_variable("libdir")) / "valgrind/libvex-amd64-linux.a"]
     lines = set(run_command(compile_program(*sources, build="gcc-O1", flags=flags)).stdout.splitlines())
     assert {"Add8x32 rule", "MAddF64 rule", "PRemF64 rule", "amd64g_dirtyhelper_AES rule"} <= lines

@@ -75,13 +75,17 @@ static void alias(Block *block, IRTemp result, const IRExpr *atom) {
 }
 
 static Bool can_alias(const Block *block, const Rule *rule, const IRExpr *atom) {
-    return rule->alias == ALIAS_LOW_PART ||
-           (rule->alias == ALIAS_ZERO_EXTEND && block_temporary(block, atom)->cell_bytes <= block_bytes_of(block, atom));
+    return rule->alias == ALIAS_LOW_PART || (rule->alias == ALIAS_ZERO_EXTEND &&
+                                             block_temporary(block, atom)->cell_bytes <= block_bytes_of(block, atom));
 }
 
 /* Whether a compare-and-swap took place is no choice of the program's: the flags that it sets say so again. */
 static Bool tests_swap(IROp op) {
     return op >= Iop_CasCmpEQ8 && op <= Iop_CasCmpNE64;
+}
+
+static const IRExpr *definition_of(const void *block, IRTemp temporary) {
+    return block_record(block, temporary)->definition;
 }
 
 void compute_shadow(Block *block, IRTemp result, const IRExpr *expression) {
@@ -97,9 +101,11 @@ void compute_shadow(Block *block, IRTemp result, const IRExpr *expression) {
     if (!any_tracked || tests_swap(op))
         return;
     const IRCallee *callee = expression->tag == Iex_CCall ? expression->Iex.CCall.cee : NULL;
-    const Rule *rule = op != Iop_INVALID ? rule_for_op(op)
-                       : callee != NULL  ? rule_for_pure_helper(callee->name)
-                                         : rule_for_choice();
+    const Rule *idiom = rule_for_idiom(expression, &(Definitions){definition_of, block});
+    const Rule *rule = idiom != NULL       ? idiom
+                       : op != Iop_INVALID ? rule_for_op(op)
+                       : callee != NULL    ? rule_for_pure_helper(callee->name)
+                                           : rule_for_choice();
     if (operands.count == 1 && can_alias(block, rule, operands.atoms[0])) {
         alias(block, result, operands.atoms[0]);
         return;

@@ -90,19 +90,32 @@ static Bool step_over_same_call(Side pair[2]) {
     return True;
 }
 
+static Bool is_at_return(Side *side) {
+    return instruction_at(newest(side)->ip)->ending == END_RETURN;
+}
+
+/* After a call the return address is unknown, but any two returns do the same. */
+static Bool return_alike(Side pair[2]) {
+    return is_at_return(&pair[0]) && is_at_return(&pair[1]) && paths_are_equivalent(newest(&pair[0]), newest(&pair[1]));
+}
+
 static Bool join(Path a, Path b, UInt nesting, Path *joined) {
     Side *pair = sides[nesting];
     begin(&pair[0], a);
     begin(&pair[1], b);
+    UInt last = 0;
     const Path *met = find_equivalent(&pair[1], &a);
-    Int last = 0;
     while (!met) {
-        last = side_to_advance(pair);
-        if (last < 0 && !step_over_same_call(pair))
-            return False;
-        if (last < 0 || advance(&pair[last], nesting)) {
-            last = VG_MAX(last, 0);
+        Int next = side_to_advance(pair);
+        if (next >= 0) {
+            last = next;
+            met = advance(&pair[last], nesting) ? find_equivalent(&pair[!last], newest(&pair[last])) : NULL;
+        } else if (step_over_same_call(pair)) {
             met = find_equivalent(&pair[!last], newest(&pair[last]));
+        } else if (return_alike(pair)) {
+            met = newest(&pair[!last]);
+        } else {
+            return False;
         }
     }
     *joined = *newest(&pair[last]);

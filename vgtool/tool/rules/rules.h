@@ -64,6 +64,15 @@ struct Rule {
    Operands are in the IR's order, rounding modes included. */
 const Rule *rule_for_op(IROp op);
 
+/* `of` gives the flat expression that a temporary was set to, or NULL. */
+typedef struct {
+    const IRExpr *(*of)(const void *context, IRTemp temporary);
+    const void *context;
+} Definitions;
+
+/* A rule that is more exact than rule_for_op's, because of how the operands were computed; or NULL. */
+const Rule *rule_for_idiom(const IRExpr *expression, const Definitions *definitions);
+
 /* Operands: the condition, the value if true, the value if false. */
 const Rule *rule_for_choice(void);
 

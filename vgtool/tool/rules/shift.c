@@ -99,6 +99,9 @@ ALWAYS_INLINE void shift(const Step *step, Direction direction) {
     UInt bytes = step->out_bytes;
     UInt count = step->value[1]->u8[0];
     shadow_clear(step->out);
+    /* VEX leaves a scalar's count to the host's instruction, which drops its high bits. Rotations by 0 rely on that. */
+    if (8 * bytes == width)
+        count &= width == 32 ? 31 : 63;
     if (count >= width) {
         if (direction != RIGHT_SIGNED)
             return;

@@ -40,7 +40,8 @@ Parts parts_overwritten(UInt offset, UInt bytes) {
 }
 
 Bool parts_is_flags_helper(const HChar *name) {
-    return VG_(string_match)("amd64g_calculate_condition", name) || VG_(string_match)("amd64g_calculate_rflags_*", name);
+    return VG_(string_match)("amd64g_calculate_condition", name) ||
+           VG_(string_match)("amd64g_calculate_rflags_*", name);
 }
 
 void parts_describe_abi(VexAbiInfo *abi) {

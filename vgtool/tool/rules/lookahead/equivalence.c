@@ -10,7 +10,8 @@ static Bool stores_are_matched(const Path *path, const Path *other) {
         if (store->is_push && store->where < stack_pointer)
             continue;
         if (!write_overlapping(other->memory, store->where, store->bytes) ||
-            !pieces_are_equal(path_memory(path, store->where, store->bytes), path_memory(other, store->where, store->bytes)))
+            !pieces_are_equal(path_memory(path, store->where, store->bytes),
+                              path_memory(other, store->where, store->bytes)))
             return False;
     }
     return True;

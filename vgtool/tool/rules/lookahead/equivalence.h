@@ -4,7 +4,7 @@
 
 #include "rules/lookahead/path.h"
 
-/* For paths at one instruction. */
+/* For paths at one instruction, or at two that do the same. */
 Bool paths_are_equivalent(const Path *a, const Path *b);
 
 /* For paths that have stopped at two calls, as where a compiler has copied the code after a join into both sides. */

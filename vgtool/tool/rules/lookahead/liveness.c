@@ -101,7 +101,8 @@ static void search_from(Search *search, Addr ip, Parts wanted) {
     search->n_visits = 0;
     visit(search, ip, wanted);
     for (UInt i = 0; i < search->n_visits; i++)
-        search_instruction(search, instruction_at(search->visits[i].ip), search->visits[i].pending & ~search->found.read);
+        search_instruction(search, instruction_at(search->visits[i].ip),
+                           search->visits[i].pending & ~search->found.read);
 }
 
 typedef struct {

@@ -36,8 +36,9 @@ static ULong read_bytes(const UChar *from, UInt bytes) {
 
 static Piece read_unwritten(const Path *path, Bool in_memory, Addr where, UInt bytes) {
     if (!in_memory) {
-        return (Piece){word_of(read_bytes(thread->guest + where, bytes), read_bytes(thread->registers.undefined + where, bytes)),
-                       REGISTER_SYMBOLS + where};
+        return (Piece){
+            word_of(read_bytes(thread->guest + where, bytes), read_bytes(thread->registers.undefined + where, bytes)),
+            REGISTER_SYMBOLS + where};
     }
     if (path->call)
         return (Piece){{0, low_bits(8 * bytes)}, path->call + where};
@@ -104,7 +105,8 @@ static Stop run_action(Path *path, const Instruction *instruction, UInt index, F
         return STOP_NONE;
     case ACTION_PUT:
         path->written |= parts_in(action->number, data_bytes);
-        write_value(&path->registers, (Write){.where = action->number, .writer = path->ip}, &temporaries[data], data_bytes);
+        write_value(&path->registers, (Write){.where = action->number, .writer = path->ip}, &temporaries[data],
+                    data_bytes);
         return STOP_NONE;
     case ACTION_LOAD:
         if (!is_readable(first, action->bytes))
@@ -115,7 +117,8 @@ static Stop run_action(Path *path, const Instruction *instruction, UInt index, F
     case ACTION_STORE:
         if (!is_readable(first, data_bytes))
             return STOP_LOST;
-        write_value(&path->memory, (Write){.where = first.bits.min, .is_push = instruction->writes == PARTS_STACK_POINTER},
+        write_value(&path->memory,
+                    (Write){.where = first.bits.min, .is_push = instruction->writes == PARTS_STACK_POINTER},
                     &temporaries[data], data_bytes);
         return STOP_NONE;
     case ACTION_EXIT:
@@ -182,8 +185,8 @@ Bool path_step_over_call(Path *path, ULong name) {
         RegisterRange range = parts_range(__builtin_ctzll(rest));
         Partial unknown = {0, low_bits(8 * VG_MIN(range.bytes, 8))};
         ULong symbol = path->call + REGISTER_SYMBOLS + range.offset;
-        write_value(&path->registers, (Write){.where = range.offset}, &(Value){{{unknown, symbol}, {unknown, symbol + 8}}},
-                    range.bytes);
+        write_value(&path->registers, (Write){.where = range.offset},
+                    &(Value){{{unknown, symbol}, {unknown, symbol + 8}}}, range.bytes);
         path->written |= rest & -rest;
     }
     path->unread &= PARTS_PRESERVED;

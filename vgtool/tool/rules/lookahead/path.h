@@ -19,7 +19,7 @@ typedef struct {
     const Write *registers, *memory; /* newest first */
     Parts written;
     Parts unread;    /* since they were last written */
-    ULong call;     /* the name of the last call that it stepped over, or 0 */
+    ULong call;      /* the name of the last call that it stepped over, or 0 */
     Bool has_worked; /* it has done more than jump */
 } Path;
 
