@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness")
+pytest.register_assert_rewrite("harness", "numpy_checks", "python_frames", "tensor_harness")
 
 FRAMEWORKS = Path(__file__).parent / "frameworks"
 

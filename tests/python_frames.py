@@ -21,7 +21,8 @@ def line(marker):
 
 class PythonFrames:
     @pytest.fixture(scope="class")
-    def run(self, interpreter, tmp_path_factory):
+    @classmethod
+    def run(cls, interpreter, tmp_path_factory):
         script = tmp_path_factory.mktemp("my scripts é") / SOURCE.name
         shutil.copy(SOURCE, script)
         return run_tool(interpreter, "-S", script)

@@ -14,13 +14,15 @@ from tensor_harness import forking_python
 
 class TestFrames(PythonFrames):
     @pytest.fixture(scope="class")
-    def interpreter(self):
+    @classmethod
+    def interpreter(cls):
         return sys.executable
 
 
 class TestNumpy(NumpyChecks):
     @pytest.fixture(scope="class")
-    def python(self):
+    @classmethod
+    def python(cls):
         with forking_python(sys.executable, "numpy", "undefgrind", "tempfile", "pkgutil") as python:
             yield python
 

@@ -14,13 +14,15 @@ UNKNOWN_PYTHONS = {"python39": ["python=3.9"], "python-free-threaded": ["python-
 
 class TestFrames(PythonFrames):
     @pytest.fixture(scope="class", params=PYTHONS)
-    def interpreter(self, request, install):
+    @classmethod
+    def interpreter(cls, request, install):
         return install(request.param, **PYTHONS[request.param]) / "bin/python"
 
 
 class TestNumpy(NumpyChecks):
     @pytest.fixture(scope="class", params=NUMPYS)
-    def python(self, request, install):
+    @classmethod
+    def python(cls, request, install):
         prefix = install(request.param, **NUMPYS[request.param])
         with forking_python(prefix / "bin/python", "numpy", "undefgrind", "tempfile", "pkgutil") as python:
             yield python

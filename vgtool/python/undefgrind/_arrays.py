@@ -92,7 +92,7 @@ def undefined_mask(array: Any) -> Any:
         import numpy
 
         mask = numpy.zeros(shape, dtype=bool)
-    if view:
+    if view and is_running():
         _finds_undefined(Request.MASK_ELEMENTS, view, view_of(mask).data)
     return mask
 
