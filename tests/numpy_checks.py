@@ -22,7 +22,7 @@ class NumpyChecks:
         expected = {
             "fortran": ("float64", [3, 4], [1, 2], ["[1, 2]"]),
             "flags": ("bool", [7], [5], ["[5]"]),
-            "halves": ("float16", [2, 6], [0, 1], ["[:, 1::2]"]),
+            "halves": ("float16", [2, 6], [0, 1], ["[:, 1:4:2]"]),
             "complexes": ("complex64", [3], [2], ["[2]"]),
             "scalar": ("int16", [], [], ["[()]"]),
             "subclass": ("uint8", [2, 3], [1, 0], ["[1, :]"]),
@@ -43,6 +43,7 @@ class NumpyChecks:
         labelled = run.finding_at(marked(source, "USE labelled"))
         assert labelled["kind"] == "ClientCheck"
         assert labelled.origin["tensor"]["name"] == 'my "é" <grid>'
+        assert {Path(frame["file"]).name for frame in labelled["use"]["python_stack"][:2]} == {source.name}
         assert labelled.origin["index"] == [2, 1]
         assert labelled.origin_lines >= marked(source, "ORIGIN labelled")
         buffer = run.finding_at(marked(source, "USE buffer")).origin

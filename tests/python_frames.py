@@ -25,7 +25,7 @@ class PythonFrames:
     def run(cls, interpreter, tmp_path_factory):
         script = tmp_path_factory.mktemp("my scripts é") / SOURCE.name
         shutil.copy(SOURCE, script)
-        return run_tool(interpreter, "-S", script)
+        return run_tool(interpreter, "-S", script, options=["--freelist-vol=0"])
 
     def test_whole_stacks(self, run):
         finding = run.finding_at(marked(SOURCE, "USE plain"))
@@ -56,6 +56,10 @@ class PythonFrames:
     def test_long_steps_in_the_line_table(self, run, lines):
         assert run.finding_at({(f"far_{lines}.py", lines + 1)})
 
+    def test_code_at_a_reused_address_has_its_own_lines(self, run):
+        lines = [line for finding in run.findings for file, line in finding.origin_lines if file == "recycled.py"]
+        assert lines == list(range(1, 101))
+
     def test_one_finding_for_each_line_and_no_other(self, run):
         assert run.finding_at(marked(SOURCE, "USE loop"))
-        assert len(run.findings) == 13, run.stderr
+        assert len(run.findings) == 113, run.stderr

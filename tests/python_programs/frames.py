@@ -92,5 +92,9 @@ use(second.block)  # USE second
 for _ in range(50):
     use(libc.malloc(8))  # USE loop
 
+# Each code object is freed, and a later one gets its address.
+for lines in range(100):
+    use(eval(compile("\n" * lines + "libc.malloc(8)", "recycled.py", "eval")))
+
 for lines in (1, 200, 70000):
     exec(compile("pass" + "\n" * lines + "use(libc.malloc(8))", f"far_{lines}.py", "exec"))

@@ -19,7 +19,7 @@ flags[:5] = flags[6] = True
 check(flags)  # USE flags
 
 halves = np.empty((2, 6), dtype=np.float16)
-halves[:, ::2] = 1
+halves[:, ::2] = halves[:, 5] = 1
 check(halves)  # USE halves
 
 complexes = np.empty(3, dtype=np.complex64)

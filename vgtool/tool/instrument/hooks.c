@@ -46,6 +46,11 @@ void hooks_add(const Hook *hook) {
     any_demangled |= hook->also_demangled;
 }
 
+void hooks_add_at(const Hook *hook, Addr function) {
+    hook_sites_add(function, hook);
+    core_discard_translations(function, 1);
+}
+
 void hooks_observe_objects(Observer observer) {
     VG_(addToXA)(list(&observers, sizeof observer), &observer);
 }

@@ -33,6 +33,9 @@ struct Hook {
 /* Call these before the client starts, or from an object observer. *hook must last for the whole run. */
 void hooks_add(const Hook *hook);
 
+/* Hooks a function that has no symbol, at any time. */
+void hooks_add_at(const Hook *hook, Addr function);
+
 /* `observer` sees each executable and library once, before its symbols are matched and before any of its code runs. */
 void hooks_observe_objects(void (*observer)(const DebugInfo *object));
 

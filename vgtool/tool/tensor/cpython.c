@@ -16,20 +16,21 @@
 enum { KEPT_FRAMES = 8, WALKED_FRAMES = 256, RECENT_CODES = 1 << 12, RECENT_SITES = 1 << 13 };
 enum { REFERENCE_TAG_BITS = 3 }; /* 3.14 keeps flags in a frame's pointer to its code */
 
-/* A code object as it was seen last. `mark` tells it from a later one at the same address. */
+/* A code object that is alive. Its `serial` tells it from an earlier one at the same address. */
 typedef struct {
     Addr object;
-    UWord mark;
-    const PythonCode *code; /* NULL for the interpreter's own shims */
+    UWord serial;
+    const PythonCode *code; /* NULL for a frame that is left out, such as one of the interpreter's shims */
 } SeenCode;
 
 typedef struct {
     Addr position;
-    UWord mark;
+    UWord serial;
     PythonSite *site;
     CodeOwner owner;
 } SeenSite;
 
+static SeenCode recent_codes[RECENT_CODES];
 static const CPythonLayout *layout;
 static Addr *thread_states; /* by ThreadId; 0 outside the interpreter */
 
@@ -37,24 +38,31 @@ static Addr pointer_in(Addr object, UInt offset) {
     return *(const Addr *)(object + offset);
 }
 
-typedef struct {
-    Addr start, end;
-} Readable;
+static SeenCode *slot_of(Addr object) {
+    return &recent_codes[(object >> 4 ^ object >> 16) % RECENT_CODES];
+}
 
-/* Neighbouring frames, and their code objects, mostly lie in one mapping. */
-static inline Bool is_readable(Readable *known, Addr a, SizeT size) {
-    if (LIKELY(a >= known->start && a < known->end && size <= known->end - a))
-        return True;
+static Bool on_code_freed(HookCall *call) {
+    SeenCode *slot = slot_of(call->arguments[0]);
+    if (slot->object == call->arguments[0])
+        *slot = (SeenCode){0};
+    return False;
+}
+
+static Bool is_readable(Addr a, SizeT size) {
     Addr end = client_readable_end(a);
-    if (end == 0)
-        return False;
-    *known = (Readable){a, end};
-    UChar last;
-    return size <= end - a || client_read(&last, a + size - 1, 1);
+    return end != 0 && (size <= end - a || client_readable_end(a + size - 1) != 0);
 }
 
 static const PythonCode *read_code(Addr object) {
-    if (!cpython_type_is_named(cpython_type_of(object), "code"))
+    static const Hook destructor = {.on_entry = on_code_freed};
+    static Addr code_type;
+    Addr type = cpython_type_of(object);
+    if (code_type == 0 && cpython_type_is_named(type, "code")) {
+        code_type = type;
+        hooks_add_at(&destructor, cpython_type_destructor(type));
+    }
+    if (type != code_type || !is_readable(object, CPYTHON_CODE_BYTES))
         return NULL;
     const HChar *file = cpython_text(layout, pointer_in(object, layout->code_file));
     const HChar *function = cpython_text(layout, pointer_in(object, layout->code_name));
@@ -68,32 +76,28 @@ static const PythonCode *read_code(Addr object) {
     lines.bytes = bytes;
     const PythonCode *code = python_code(file, function, &lines);
     VG_(free)(bytes);
-    return code;
+    return python_code_owner(code) != CODE_OURS ? code : NULL;
 }
 
-static __attribute__((noinline)) void read_site(SeenSite *seen, Addr object, Addr position, UWord mark) {
-    static SeenCode recent[RECENT_CODES];
-    SeenCode *known = &recent[(object >> 6 ^ object >> 18) % RECENT_CODES];
-    if (known->object != object || known->mark != mark)
-        *known = (SeenCode){object, mark, read_code(object)};
-    *seen = (SeenSite){.position = position, .mark = mark, .owner = CODE_LIBRARY};
-    if (known->code == NULL)
-        return;
-    seen->site = python_site(known->code, (Int)(position - object - layout->code_instructions));
-    seen->owner = python_code_owner(known->code);
-}
-
-/* The frame and its code object are readable. */
-static inline const SeenSite *find_site(Addr frame, Addr object) {
+/* The frame is readable. Returns NULL if it is left out. */
+static const SeenSite *find_site(Addr frame) {
     static SeenSite recent[RECENT_SITES];
-    Addr position = layout->code_instructions != 0 ? pointer_in(frame, layout->frame_position)
-                                                   : object + 2 * (Long)(Int)pointer_in(frame, layout->frame_position);
-    UWord mark = object + 3 * pointer_in(object, layout->code_line_table) +
-                 (pointer_in(object, layout->code_file) << 16) + (pointer_in(object, layout->code_name) << 28) +
-                 ((UWord)(UInt)pointer_in(object, layout->code_first_line) << 48);
+    static UWord serials;
+    Addr object = pointer_in(frame, layout->frame_code) & ~(Addr)REFERENCE_TAG_BITS;
+    SeenCode *known = slot_of(object);
+    if (UNLIKELY(known->object != object))
+        *known = (SeenCode){object, ++serials, read_code(object)};
+    if (known->code == NULL)
+        return NULL;
+
+    Addr position = pointer_in(frame, layout->frame_position);
+    if (layout->code_instructions == 0)
+        position = object + 2 * (Long)(Int)position;
     SeenSite *seen = &recent[(position >> 1 ^ position >> 14) % RECENT_SITES];
-    if (UNLIKELY(seen->position != position || seen->mark != mark))
-        read_site(seen, object, position, mark);
+    if (UNLIKELY(seen->position != position || seen->serial != known->serial)) {
+        Int offset = (Int)(position - object - layout->code_instructions);
+        *seen = (SeenSite){position, known->serial, python_site(known->code, offset), python_code_owner(known->code)};
+    }
     return seen;
 }
 
@@ -111,21 +115,19 @@ static const PythonStack *read_stack(ThreadId tid) {
     PythonSite *sites[KEPT_FRAMES + 1];
     UInt depth = 0;
     Bool has_user_frame = False;
-    Readable frames = {0}, codes = {0};
     Addr frame = innermost_frame(thread_states[tid]);
-    for (UInt n = 0; frame != 0 && n < WALKED_FRAMES && is_readable(&frames, frame, CPYTHON_FRAME_BYTES); n++) {
-        Addr object = pointer_in(frame, layout->frame_code) & ~(Addr)REFERENCE_TAG_BITS;
-        if (is_readable(&codes, object, CPYTHON_CODE_BYTES)) {
-            const SeenSite *seen = find_site(frame, object);
-            if (seen->owner == CODE_IMPORTER)
-                break;
-            has_user_frame |= seen->owner == CODE_USER;
-            if (seen->site != NULL && (depth < KEPT_FRAMES || has_user_frame))
-                sites[depth++] = seen->site;
-            if (depth >= KEPT_FRAMES && has_user_frame)
-                break;
-        }
+    for (UInt n = 0; frame != 0 && n < WALKED_FRAMES && is_readable(frame, CPYTHON_FRAME_BYTES); n++) {
+        const SeenSite *seen = find_site(frame);
         frame = pointer_in(frame, layout->frame_caller);
+        if (seen == NULL)
+            continue;
+        if (seen->owner == CODE_IMPORTER)
+            break;
+        has_user_frame |= seen->owner == CODE_USER;
+        if (depth < KEPT_FRAMES || has_user_frame)
+            sites[depth++] = seen->site;
+        if (depth >= KEPT_FRAMES && has_user_frame)
+            break;
     }
     return python_stack(sites, depth);
 }

@@ -7,7 +7,7 @@
 #include "tensor/intern.h"
 
 /* The same in every build that has a GIL. */
-enum { OBJECT_TYPE = 8, OBJECT_LENGTH = 16, TYPE_NAME = 24, TYPE_FLAGS = 168, TYPE_BASE = 256 };
+enum { OBJECT_TYPE = 8, OBJECT_LENGTH = 16, TYPE_NAME = 24, TYPE_DESTRUCTOR = 48, TYPE_FLAGS = 168, TYPE_BASE = 256 };
 enum { BYTES_DATA = 32, STR_STATE = 32 };
 enum { FLAG_BYTES = 1 << 27, FLAG_STR = 1 << 28 };
 enum { STATE_WIDTH_SHIFT = 2, STATE_WIDTH_MASK = 7, STATE_COMPACT = 0x20, STATE_ASCII = 0x40 };
@@ -25,6 +25,10 @@ Addr cpython_type_of(Addr object) {
 
 Addr cpython_type_base(Addr type) {
     return word_at(type + TYPE_BASE);
+}
+
+Addr cpython_type_destructor(Addr type) {
+    return word_at(type + TYPE_DESTRUCTOR);
 }
 
 Bool cpython_type_is_named(Addr type, const HChar *name) {

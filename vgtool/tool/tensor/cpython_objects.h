@@ -4,9 +4,10 @@
 
 #include "tensor/cpython_layout.h"
 
-/* Both return 0 if there is none. */
+/* All three return 0 if there is none. */
 Addr cpython_type_of(Addr object);
 Addr cpython_type_base(Addr type);
+Addr cpython_type_destructor(Addr type);
 
 Bool cpython_type_is_named(Addr type, const HChar *name);
 

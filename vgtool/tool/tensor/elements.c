@@ -210,23 +210,28 @@ static UInt print_slice(HChar *text, Slice slice, Long length) {
     return used;
 }
 
+void tensor_print_box(const Tensor *tensor, const Slice box[TENSOR_MAX_RANK], HChar text[BOX_TEXT_BYTES]) {
+    text += VG_(sprintf)(text, "[%s", tensor->rank == 0 ? "()" : "");
+    for (UInt axis = 0; axis < tensor->rank; axis++) {
+        text += VG_(sprintf)(text, "%s", axis > 0 ? ", " : "");
+        text += print_slice(text, box[axis], tensor->axes[axis].length);
+    }
+    VG_(strcpy)(text, "]");
+}
+
 /* Leaves out the boxes for which the text has no room. */
 static void print_boxes(const Tensor *tensor, Unwritten *unwritten) {
     static const HChar ellipsis[] = ", ...";
     UInt used = 0;
     for (UInt box = 0; box < unwritten->n_boxes; box++) {
-        HChar text[TENSOR_MAX_RANK * 64];
-        UInt length = VG_(sprintf)(text, "%s[%s", box > 0 ? ", " : "", tensor->rank == 0 ? "()" : "");
-        for (UInt axis = 0; axis < tensor->rank; axis++) {
-            length += VG_(sprintf)(text + length, "%s", axis > 0 ? ", " : "");
-            length += print_slice(text + length, unwritten->boxes[box][axis], tensor->axes[axis].length);
-        }
-        if (used + length + 1 + sizeof ellipsis > UNWRITTEN_TEXT_BYTES) {
+        HChar text[BOX_TEXT_BYTES];
+        tensor_print_box(tensor, unwritten->boxes[box], text);
+        if (used + sizeof ", " + VG_(strlen)(text) + sizeof ellipsis > UNWRITTEN_TEXT_BYTES) {
             unwritten->n_boxes = box;
             unwritten->more = True;
             break;
         }
-        used += VG_(sprintf)(unwritten->text + used, "%s]", text);
+        used += VG_(sprintf)(unwritten->text + used, "%s%s", box > 0 ? ", " : "", text);
     }
     if (unwritten->more && used > 0)
         VG_(strcpy)(unwritten->text + used, ellipsis);

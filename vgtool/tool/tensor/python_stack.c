@@ -40,6 +40,8 @@ static const struct {
     CodeOwner owner;
 } owners[] = {
     {"<frozen importlib._bootstrap*", CODE_IMPORTER},
+    {"*/undefgrind/_arrays.py", CODE_OURS},
+    {"*/undefgrind/_client.py", CODE_OURS},
     {"<stdin*", CODE_USER},
     {"<*python-input-*", CODE_USER},
     {"<*", CODE_LIBRARY}, /* frozen, or generated as the methods of a dataclass are */
@@ -47,7 +49,6 @@ static const struct {
     {"*/dist-packages/*", CODE_LIBRARY},
     {"*/lib/python3.*/*", CODE_LIBRARY},
     {"*/lib64/python3.*/*", CODE_LIBRARY},
-    {"*/undefgrind/_*.py", CODE_LIBRARY}, /* also where it is not installed */
 };
 
 static CodeOwner find_owner(const HChar *file, const HChar *function) {

@@ -67,6 +67,11 @@ typedef struct {
     HChar text[UNWRITTEN_TEXT_BYTES];                  /* the boxes as in Python: "[3, :], [0:2, 1::2], ..." */
 } Unwritten;
 
+enum { BOX_TEXT_BYTES = 64 * TENSOR_MAX_RANK + 8 };
+
+/* Writes one box as in Python: "[0:2, 1::2]". */
+void tensor_print_box(const Tensor *tensor, const Slice box[TENSOR_MAX_RANK], HChar text[BOX_TEXT_BYTES]);
+
 /* `snapshot` is the Source.unwritten of a source whose object is this tensor. */
 void tensor_unwritten(const Tensor *tensor, const Snapshot *snapshot, Unwritten *unwritten);
 
