@@ -1,0 +1,52 @@
+"""The describer as a process: the client never notices it, and the run does not depend on it."""
+
+import pytest
+from harness import build_folder, compile_program, run_command, run_tool, valgrind
+from naming_checks import PROGRAMS
+
+UNSEEN = PROGRAMS / "unseen.c"
+
+
+@pytest.mark.parametrize("arguments", [[], ["adopt orphans"]])
+def test_the_client_notices_nothing(arguments):
+    run = run_tool(compile_program(UNSEEN), *arguments)
+    assert [line[-1] for line in run.stdout.splitlines()] == ["1"] * 5, run.stdout
+    assert [finding.origin["field"] for finding in run.findings] == ["pair::parents", "pair::childs", "pair::parents"]
+
+
+def run_with_describer(folder, script, *command, timeout=""):
+    """Runs the tool from a folder in which the describer is a shell script, or is missing."""
+    for file in (build_folder() / "lib").iterdir():
+        if file.name != "undefgrind-describe":
+            (folder / file.name).symlink_to(file)
+    if script:
+        (folder / "undefgrind-describe").write_text(f"#!/bin/sh\n{script}\n")
+        (folder / "undefgrind-describe").chmod(0o755)
+    environment = {"VALGRIND_LIB": folder, "UNDEFGRIND_DESCRIBE_TIMEOUT": timeout}
+    return run_command(valgrind(), "--tool=undefgrind", "-q", *command, env=environment)
+
+
+@pytest.mark.parametrize(
+    ("script", "reason"),
+    [
+        (None, "cannot be started (No such file or directory)"),
+        ("exit 1", "died"),
+        ("echo this is no answer", "died"),
+        ("exec /bin/sleep 100", "gave no answer in 1 s"),
+    ],
+)
+def test_without_the_describer_one_line_says_why(script, reason, tmp_path):
+    program = compile_program(PROGRAMS / "panel.cpp", PROGRAMS / "widget.cpp")
+    run = run_with_describer(tmp_path, script, program, timeout="1")
+    [line] = [line for line in run.stderr.splitlines() if "undefgrind-describe" in line]
+    assert reason in line
+    assert "byte 20 of a 24-byte" in run.stderr
+    assert "(panel.cpp:" in run.stderr
+
+
+def test_a_clean_run_does_not_start_it(tmp_path):
+    run_with_describer(tmp_path, f": > {tmp_path}/started", "true")
+    assert not (tmp_path / "started").exists()
+    environment = {"VALGRIND_LIB": tmp_path}
+    run_command(valgrind(), "--tool=undefgrind", compile_program(PROGRAMS / "buffer.c"), env=environment)
+    assert (tmp_path / "started").exists()
