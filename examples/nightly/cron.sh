@@ -34,7 +34,7 @@ step configure cmake -S "$source" -B "$work/build" -DCMAKE_BUILD_TYPE=RelWithDeb
 step build cmake --build "$work/build" --parallel "$(nproc)"
 
 # %q{REPORTS} lets the path have spaces. Findings do not fail ctest, since the baseline may know them.
-export REPORTS=$night/reports VALGRIND_OPTS='--trace-children=yes --report-file=%q{REPORTS}/%p.jsonl'
+export REPORTS=$night/reports VALGRIND_OPTS='--trace-children=yes --report-file=/%q{REPORTS}/%p.jsonl'
 mkdir "$REPORTS"
 status=0
 step tests ctest --test-dir "$work/build" -T memcheck --parallel "$(nproc)" --no-tests=error || status=$?

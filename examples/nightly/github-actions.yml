@@ -37,7 +37,7 @@ jobs:
       # Findings do not fail this step, since the baseline may know them. A failing test does.
       - name: Run this shard's tests
         run: |
-          export REPORTS="$PWD/reports" VALGRIND_OPTS='--trace-children=yes --report-file=%q{REPORTS}/%p.jsonl'
+          export REPORTS="$PWD/reports" VALGRIND_OPTS='--trace-children=yes --report-file=/%q{REPORTS}/%p.jsonl'
           mkdir -p "$REPORTS"
           ctest --test-dir build -T memcheck -I "$SHARD,,$SHARDS" --parallel "$(nproc)" --no-tests=error
       - uses: actions/upload-artifact@v4

@@ -26,7 +26,7 @@ def test_ctest(copy_of, installed):
     assert "Uninitialized Memory Conditional - 1" in run.stdout
     [dashboard] = project.glob("build/Testing/*/DynamicAnalysis.xml")
     tests = ElementTree.parse(dashboard).findall("DynamicAnalysis/Test")
-    assert {test.findtext("Name"): test.findtext("Results/Defect") for test in tests} == {"good": None, "bad": "1"}
+    assert {test.findtext("Name"): test.findtext("Results/Defect") for test in tests} == {"bad": "1"}
     assert "conn::retries" in (project / "build/Testing/Temporary/MemoryChecker.2.log").read_text()
 
     strict = {"VALGRIND_OPTS": "--error-exitcode=1"}

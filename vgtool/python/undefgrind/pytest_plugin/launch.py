@@ -49,7 +49,7 @@ class Launch:
             raise pytest.UsageError(f"--undefgrind-reports: cannot create {self.folder}: {error.strerror}") from None
         self.prefix = f"pytest-{uuid.uuid4().hex[:8]}"
         log_file = f"--log-file={scratch.name.replace('%', '%%')}/%p.log"
-        tool = [launcher, "-q", "--num-callers=30", log_file, f"--report-file=%q{{{REPORT_VARIABLE}}}", *options]
+        tool = [launcher, "-q", "--num-callers=30", log_file, f"--report-file=/%q{{{REPORT_VARIABLE}}}", *options]
         self.python = ["/bin/sh", "-c", _NAME_THE_REPORT, str(self.folder / self.prefix), *tool, sys.executable]
 
     def review(self, status: int) -> tuple[int, list[str]]:
