@@ -13,9 +13,10 @@ typedef struct Cause {
 
     /* The rest is the ledger's. */
     ULong scope; /* the last that hit it; 0 until this process reports it */
+    Bool listed; /* in the finding of a buffer */
     ULong uses, uses_summarised;
     UInt unique;
-    HChar *message, *text;
+    HChar *message, *place, *text; /* `place` is the first use's file and line, or NULL */
 } Cause;
 
 /* A field of the objects that one stack has made. Several stacks may lead to the same cause. Unknown names are NULL. */
@@ -32,6 +33,11 @@ typedef struct Culprit {
     Frames born_frames;
     const Trace *freed_read; /* the first read, if the memory was free then */
 } Culprit;
+
+/* For Occurrence.culprits. */
+static inline const Culprit *culprit_at(const XArray *culprits, Word index) {
+    return *(const Culprit **)VG_(indexXA)(culprits, index);
+}
 
 /* Equal for the same culprit. This is cheap. `place.source` is NULL where the origin is unknown, and for a bad free. */
 UWord culprit_key(const Use *use, Place place);

@@ -34,7 +34,7 @@ static HChar *make_headline(const Finding *finding) {
 
 /* Ends the sentence in `out`, and empties that. */
 static void note_with(Finding *finding, Buffer *out, Frames frames, const PythonStack *python) {
-    Note note = {string_copy(buffer_string(out)), frames, python};
+    Note note = {string_copy(buffer_string(out)), frames, python, False};
     VG_(addToXA)(finding->notes, &note);
     buffer_clear(out);
 }
@@ -47,6 +47,16 @@ static void note(Finding *finding, Buffer *out) {
 static void note_at(Finding *finding, Buffer *out, const Trace *trace, Bool about_tensor) {
     const PythonStack *python = trace == NULL ? NULL : trace->python;
     note_with(finding, out, about_tensor && python != NULL ? (Frames){0, NULL} : frames_of(trace), python);
+}
+
+static void note_event(Finding *finding, Buffer *out, const Trace *trace, Bool about_tensor) {
+    if (traces_look_alike(trace, finding->use.where)) {
+        buffer_add(out, " on the line of the use");
+        note(finding, out);
+        return;
+    }
+    note_at(finding, out, trace, about_tensor);
+    ((Note *)VG_(indexXA)(finding->notes, VG_(sizeXA)(finding->notes) - 1))->is_history = True;
 }
 
 static void note_birth(Finding *finding, Buffer *out) {
@@ -122,7 +132,7 @@ static void note_history(Finding *finding, Buffer *out) {
     const Provenance *provenance = &finding->provenance;
     if (provenance->source->read != NULL && finding->seen.inspection != INSPECTED_FRESH) {
         buffer_add(out, "First read");
-        note_at(finding, out, provenance->source->read, finding->tensor != NULL);
+        note_event(finding, out, provenance->source->read, finding->tensor != NULL);
     }
     for (UInt i = 0; i < provenance->n_copies; i++) {
         const Copy *copy = &provenance->copies[i];
@@ -132,7 +142,7 @@ static void note_history(Finding *finding, Buffer *out) {
             buffer_add(out, " into ");
             phrase_tensor(out, tensor_from_tag(copy->into));
         }
-        note_at(finding, out, copy->trace, copy->into != NULL);
+        note_event(finding, out, copy->trace, copy->into != NULL);
     }
 }
 
@@ -190,14 +200,15 @@ static void note_use(Finding *finding, Buffer *out) {
         note(finding, out);
         return;
     }
+    buffer_add(out, "The buffer");
     if (use->kind == FINDING_DEVICE_COPY)
-        VG_(xaprintf)(out, "%s copies it to a device. ", use->parameter != NULL ? use->parameter : "The program");
-    VG_(xaprintf)(out, "It is at offset %lu of the buffer, ", seen->offset);
-    VG_(xaprintf)(out, "which is undefined in %lu of its %lu bytes", seen->undefined_bytes, seen->size);
+        VG_(xaprintf)(out, " that %s copies to a device", use->parameter != NULL ? use->parameter : "the program");
+    VG_(xaprintf)(out, " has this at offset %lu. ", seen->offset);
+    VG_(xaprintf)(out, "Undefined in it: %lu of %lu bytes", seen->undefined_bytes, seen->size);
     UInt count = 0;
-    for (Word i = 0; seen->members != NULL && i < VG_(sizeXA)(seen->members); i++) {
-        buffer_add(out, i == 0 ? ": " : "");
-        add_to_list(out, &count, *(const HChar **)VG_(indexXA)(seen->members, i));
+    for (Word i = 0; i < VG_(sizeXA)(finding->members); i++) {
+        buffer_add(out, i == 0 ? ", in " : "");
+        add_to_list(out, &count, *(const HChar **)VG_(indexXA)(finding->members, i));
     }
     note(finding, out);
 }

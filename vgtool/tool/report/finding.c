@@ -1,6 +1,7 @@
 #include "report/finding.h"
 
 #include "pub_tool_mallocfree.h"
+#include "report/culprit.h"
 #include "report/explain.h"
 #include "report/frames.h"
 
@@ -96,6 +97,11 @@ Finding *finding_new(const Use *use, const Occurrence *seen) {
     finding->seen = *seen;
     finding->certain = True;
     finding->notes = VG_(newXA)(VG_(malloc), "report.notes", VG_(free), sizeof(Note));
+    finding->members = VG_(newXA)(VG_(malloc), "report.members", VG_(free), sizeof(HChar *));
+    for (Word i = 0; seen->culprits != NULL && i < VG_(sizeXA)(seen->culprits); i++) {
+        if (culprit_at(seen->culprits, i)->member != NULL)
+            VG_(addToXA)(finding->members, &culprit_at(seen->culprits, i)->member);
+    }
     if (use->kind == FINDING_INVALID_FREE) {
         Object object;
         object_at(seen->tid, seen->address, &object);
@@ -112,6 +118,7 @@ void finding_free(Finding *finding) {
     for (Word i = 0; i < VG_(sizeXA)(finding->notes); i++)
         VG_(free)(finding_note(finding, i)->sentence);
     VG_(deleteXA)(finding->notes);
+    VG_(deleteXA)(finding->members);
     if (finding->name != NULL)
         naming_free(finding->name);
     VG_(free)(finding->headline);

@@ -26,7 +26,7 @@ typedef struct {
     const Bits *undefined; /* of a value; else NULL */
     Addr address;          /* of a buffer, or the pointer that was freed */
     SizeT size, offset, undefined_bytes;
-    const XArray *members; /* const HChar *: those that are undefined in a buffer. May be NULL. */
+    const XArray *culprits; /* const Culprit *: what is undefined in a buffer, from this source. May be NULL. */
     Inspection inspection;
 } Occurrence;
 
@@ -35,6 +35,7 @@ typedef struct {
     HChar *sentence;
     Frames frames;
     const PythonStack *python;
+    Bool is_history; /* a read or a copy, whose outer frames are often the use's */
 } Note;
 
 enum { FINDING_MAX_RUNS = 64 };
@@ -61,6 +62,7 @@ typedef struct {
     Long index[TENSOR_MAX_RANK];
     Unwritten unwritten;
 
+    XArray *members; /* const HChar *: the members among seen.culprits */
     HChar *headline;
     XArray *notes; /* Note; the first is the message */
 } Finding;

@@ -21,6 +21,7 @@ void ledger_reset(void) {
         Cause *cause = ledger_finding(i);
         cause->scope = cause->uses = cause->uses_summarised = 0;
         VG_(free)(cause->message);
+        VG_(free)(cause->place);
         VG_(free)(cause->text);
     }
     VG_(dropTailXA)(ledger.findings, VG_(sizeXA)(ledger.findings));
@@ -84,6 +85,7 @@ static void explain_missing_names(void) {
 static void announce(Cause *cause, const Finding *finding, const HChar *text) {
     cause->unique = ledger_next_unique();
     cause->message = string_copy(finding_note(finding, 0)->sentence);
+    cause->place = text_place(finding->use.where);
     cause->text = string_copy(text);
     VG_(addToXA)(ledger.findings, &cause);
 
@@ -110,6 +112,12 @@ void ledger_report(const Culprit *culprit, const Use *use, const Occurrence *see
 
     Buffer *suppression = buffer_new(), *text = buffer_new();
     suppression_generate(suppression, culprit);
+    for (Word i = 0; seen->culprits != NULL && i < VG_(sizeXA)(seen->culprits); i++) {
+        const Culprit *other = culprit_at(seen->culprits, i);
+        other->cause->listed = True;
+        if (other->cause != cause)
+            suppression_generate(suppression, other);
+    }
     Finding *finding = finding_new(use, seen);
     finding->fingerprint = cause->fingerprint;
     finding->test = ledger.scope_name;

@@ -97,7 +97,10 @@ void summary_print_findings(UInt (*print)(const HChar *format, ...)) {
         const Cause *cause = ledger_finding(i);
         buffer_clear(line);
         buffer_add_escaped(line, cause->message, ESCAPE_LINE);
-        print("  %s (%'llu use%s)\n", buffer_string(line), cause->uses, cause->uses == 1 ? "" : "s");
+        VG_(xaprintf)(line, cause->uses == 1 ? " (%llu use" : " (%'llu uses", cause->uses);
+        if (cause->place != NULL)
+            VG_(xaprintf)(line, cause->uses == 1 ? ", at %s" : ", the first at %s", cause->place);
+        print("  %s)\n", buffer_string(line));
     }
     buffer_free(line);
 }

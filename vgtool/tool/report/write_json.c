@@ -57,10 +57,10 @@ static void write_use(Buffer *out, const Finding *finding) {
         json_number(out, "offset", seen->offset);
         json_number(out, "undefined_bytes", seen->undefined_bytes);
     }
-    if (seen->members != NULL && VG_(sizeXA)(seen->members) > 0) {
+    if (VG_(sizeXA)(finding->members) > 0) {
         json_begin_array(out, "undefined_members");
-        for (Word i = 0; i < VG_(sizeXA)(seen->members); i++)
-            json_string(out, NULL, *(const HChar **)VG_(indexXA)(seen->members, i));
+        for (Word i = 0; i < VG_(sizeXA)(finding->members); i++)
+            json_string(out, NULL, *(const HChar **)VG_(indexXA)(finding->members, i));
         json_end_array(out);
     }
     json_end_object(out);

@@ -21,7 +21,7 @@ static void write_frame(Buffer *out, const Frame *frame, Bool first) {
         VG_(xaprintf)(out, ":%u)", frame->line);
     } else if (frame->object != NULL) {
         buffer_add(out, " (in ");
-        add(out, frame->object);
+        add(out, object_is_preload(frame->object) ? string_base_name(frame->object) : frame->object);
         buffer_add(out, ")");
     }
     buffer_add(out, "\n");
@@ -64,13 +64,32 @@ static void write_stack(Buffer *out, Frames frames, const PythonStack *python) {
     }
 }
 
+HChar *text_place(const Trace *trace) {
+    const PythonFrame *python = python_user_frame(trace->python);
+    Frame place = {.file = python != NULL ? python->file : NULL, .line = python != NULL ? python->line : 0};
+    Frames frames = frames_of(trace);
+    for (UInt i = 0; i < frames.n_frames && place.file == NULL; i++) {
+        if (!frame_is_system(&frames.frames[i]))
+            place = frames.frames[i];
+    }
+    if (place.file == NULL)
+        return NULL;
+    Buffer *out = buffer_new();
+    add(out, string_base_name(place.file));
+    VG_(xaprintf)(out, ":%u", place.line);
+    return buffer_finish(out);
+}
+
 void text_write_notes(Buffer *out, const Finding *finding) {
     for (Word i = 0; i < VG_(sizeXA)(finding->notes); i++) {
         const Note *note = finding_note(finding, i);
         buffer_add(out, " ");
         add(out, note->sentence);
         buffer_add(out, "\n");
-        write_stack(out, note->frames, note->python);
+        Frames frames = note->frames;
+        if (note->is_history)
+            frames.n_frames = frames_until_shared(frames, frames_of(finding->use.where));
+        write_stack(out, frames, note->python);
     }
 }
 

@@ -43,20 +43,23 @@ static void write_stack(Buffer *out, Frames frames, const PythonStack *python) {
     buffer_add(out, "  </stack>\n");
 }
 
-/* The entry's lines are a brace, the name, the kind, its conditions, "..." and a brace. */
+/* An entry's lines are a brace, the name, the kind, its conditions, "..." and a brace. Entries after the first are only
+   in the raw text. */
 static void write_suppression(Buffer *out, const HChar *entry) {
     static const HChar *const first_tags[] = {NULL, "sname", "skind"};
     HChar *lines = string_copy(entry), *rest = NULL;
     Buffer *raw = buffer_new();
     UInt number = 0;
+    Bool in_first = True;
     buffer_add(out, "  <suppression>\n");
     for (HChar *line = VG_(strtok_r)(lines, "\n", &rest); line != NULL; line = VG_(strtok_r)(NULL, "\n", &rest)) {
         const HChar *content = line + VG_(strspn)(line, " ");
         buffer_add_escaped(raw, line, ESCAPE_XML);
         buffer_add(raw, "\n");
-        if (string_equals(content, "..."))
+        in_first &= !string_equals(line, "}");
+        if (in_first && string_equals(content, "..."))
             buffer_add(out, "    <sframe> <obj>*</obj> </sframe>\n");
-        else if (content != line)
+        else if (in_first && content != line)
             xml_write_element(out, "    ", number < 3 ? first_tags[number] : "skaux", content);
         number++;
     }

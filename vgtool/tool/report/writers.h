@@ -8,6 +8,9 @@
 void text_write_finding(Buffer *out, const Finding *finding);
 void text_write_notes(Buffer *out, const Finding *finding);
 
+/* "runner.cpp:40": the innermost line of the program's own, for VG_(free); or NULL. */
+HChar *text_place(const Trace *trace);
+
 /* An <error> of Valgrind's protocol 4. */
 void xml_write_finding(Buffer *out, const Finding *finding, UInt unique, Bool with_suppression);
 
