@@ -16,7 +16,8 @@ enum { N_WORDS = 20, N_SLOTS = 40, ARITHMETIC_FLAGS = 0x8d5 };
 typedef struct {
     void (*run)(State *state);
     uint32_t flags; /* those that count afterwards */
-    uint32_t exact_origins;
+    uint16_t exact_origins;
+    uint16_t operand_slots; /* this many count as one operand when origins are checked */
 } Instruction;
 
 extern const Instruction instructions[];

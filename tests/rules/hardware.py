@@ -9,7 +9,7 @@ HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent))
 
 from harness import compile_program, run_command, run_tool, valgrind  # noqa: E402
-from instructions import EXACT_ORIGINS, FAMILIES  # noqa: E402
+from instructions import EXACT_ORIGINS, FAMILIES, operand_bytes  # noqa: E402
 
 SEED = 1
 COLUMNS = ["varying", "missed", "needless", "traced", "misblamed"]
@@ -30,7 +30,8 @@ def assembly():
         lines += [f"run{i}: lea rsi, [rip + 2f]; jmp load_state", f"2: {instruction.text}", "lea rsi, [rip + store_state]; jmp rsi"]
     lines += [".data", ".globl instructions, n_instructions", f"n_instructions: .quad {len(ROWS)}", "instructions:"]
     for i, (family, instruction) in enumerate(ROWS):
-        lines.append(f".quad run{i}; .long {instruction.flags}, {int(family in EXACT_ORIGINS)}")
+        lines.append(f".quad run{i}; .long {instruction.flags}")
+        lines.append(f".short {int(family in EXACT_ORIGINS)}, {operand_bytes(family, instruction) // 4}")
     return "\n".join(lines) + "\n"
 
 

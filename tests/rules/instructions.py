@@ -59,6 +59,15 @@ def x87(*patterns):
 # cautious, it must reach it for some operands.
 EXACT_ORIGINS = {"logic", "moves", "shuffles"}
 
+
+def operand_bytes(family, instruction):
+    """The size of what counts as one operand when origins are checked: a lane, a number or a string."""
+    if family == "strings":
+        return 32
+    is_wide = family == "x87" or re.search(r"\br[acd]x\b|[ps]d[ 2]|q ", instruction.text)
+    return 8 if is_wide and family not in EXACT_ORIGINS else 4
+
+
 FAMILIES = {
     "logic": [
         *sized("{and,or,xor} A, {C,A,0x35}", "not A", flags=0),
@@ -162,7 +171,7 @@ FAMILIES = {
         "and eax, 31; and edx, 31; pcmpestr{i,m} xmm1, xmm2, {0x00,0x0c,0x14,0x18}",
     ),
     "cryptography": plain(
-        "aes{enc,enclast,dec,imc} xmm0, xmm1",
+        "aes{enc,enclast,dec,declast,imc} xmm0, xmm1",
         "aeskeygenassist xmm0, xmm1, 1",
         "pclmulqdq xmm0, xmm1, {0x00,0x11}",
         "crc32 eax, {cl,cx,ecx}",

@@ -4,8 +4,9 @@
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
-enum { FILLINGS = 192, FILLINGS_PER_SLOT = 48 };
+enum { FILLINGS = 192, FILLINGS_PER_SLOT = 64, PROBES = 200 };
 
 static uint64_t seed;
 
@@ -96,25 +97,45 @@ static void add_difference(State *sum, const State *a, const State *b) {
         sum->word[i] |= a->word[i] ^ b->word[i];
 }
 
-/* Adds to reached[s] the bits of the result that change with slot s alone. */
-static void explore(Case *c, State reached[N_SLOTS]) {
+static void find_varying_bits(Case *c) {
     State first = result_of(c, c->value);
     for (int i = 0; i < FILLINGS; i++) {
-        State operands = filled(c);
-        State result = result_of(c, operands);
+        State result = result_of(c, filled(c));
         add_difference(&c->varies, &result, &first);
-        for (int s = 0; s < N_SLOTS && i < FILLINGS_PER_SLOT; s++) {
-            if (!c->undefined.slot[s])
-                continue;
-            State changed = operands;
+    }
+}
+
+/* Adds to reached[s] the bits of the result that change with the undefined bits of slot s alone. */
+static void find_reach(const Case *c, State operands, State reached[N_SLOTS]) {
+    State result = result_of(c, operands);
+    for (int s = 0; s < N_SLOTS; s++) {
+        if (!c->undefined.slot[s])
+            continue;
+        State changed = operands;
+        if (below(2))
+            changed.slot[s] ^= c->undefined.slot[s];
+        else
+            refill(c, &changed, s / 2, 0xffffffffULL << s % 2 * 32);
+        changed = result_of(c, changed);
+        add_difference(&reached[s], &changed, &result);
+    }
+}
+
+/* What reaches what for any operands. Vectors that are alike throughout bring out what depends on equality. */
+static void find_possible_reach(uint32_t instruction, State reached[N_SLOTS]) {
+    static const uint64_t patterns[] = {0, ~0ULL, 0x4141414141414141, 0x3f3f3f3f3f3f3f3f};
+    for (int i = 0; i < PROBES; i++) {
+        const uint64_t edges[] = {0, below(20), below(20), 1ULL << 31, 1ULL << 63};
+        Case c = {.instruction = instruction};
+        make_operands(&c);
+        uint64_t choices = random_word();
+        for (int word = 0; word < N_WORDS - 1; word++) {
+            c.undefined.word[word] = ~0ULL;
             if (i % 2)
-                changed.slot[s] ^= c->undefined.slot[s];
-            else
-                refill(c, &changed, s / 2, 0xffffffffULL << s % 2 * 32);
-            changed = result_of(c, changed);
-            add_difference(&reached[s], &changed, &result);
-            add_difference(&c->varies, &changed, &first);
+                c.value.word[word] = word < 16 ? patterns[choices >> word / 4 * 2 & 3] : edges[below(5)];
         }
+        c.undefined.flags = ARITHMETIC_FLAGS;
+        find_reach(&c, c.value, reached);
     }
 }
 
@@ -129,9 +150,13 @@ static void choose_traced_byte(Case *c, const State reached[N_SLOTS]) {
         uint64_t guilty = 0;
         for (int s = 0; s < N_SLOTS; s++)
             guilty |= (uint64_t)(reached[s].byte[byte] != 0) << s;
-        if ((guilty & ~(1ULL << slot)) && below(++candidates) == 0) {
-            c->traced_byte = byte;
-            c->innocent = ~guilty;
+        if (!(guilty & ~(1ULL << slot)) || below(++candidates) != 0)
+            continue;
+        c->traced_byte = byte;
+        c->innocent = 0;
+        for (int s = 0, size = instructions[c->instruction].operand_slots; s < N_SLOTS; s += size) {
+            uint64_t operand = ((1ULL << size) - 1) << s;
+            c->innocent |= guilty & operand ? 0 : operand;
         }
     }
 }
@@ -140,25 +165,22 @@ int main(int argc, char **argv) {
     if (argc != 3)
         return 2;
     seed = strtoull(argv[1], NULL, 0);
-    int n_cases = atoi(argv[2]);
     for (uint32_t instruction = 0; instruction < n_instructions; instruction++) {
-        Case *cases = calloc(n_cases, sizeof *cases);
-        State ever_reached[N_SLOTS] = {0};
-        for (Case *c = cases; c < cases + n_cases; c++) {
-            State reached[N_SLOTS] = {0};
-            c->instruction = instruction;
-            make_operands(c);
-            explore(c, instructions[instruction].exact_origins ? reached : ever_reached);
-            choose_traced_byte(c, reached);
+        int exact = instructions[instruction].exact_origins;
+        State reached[N_SLOTS] = {0};
+        if (!exact)
+            find_possible_reach(instruction, reached);
+        for (int n = atoi(argv[2]); n > 0; n--) {
+            Case c = {.instruction = instruction};
+            make_operands(&c);
+            find_varying_bits(&c);
+            if (exact)
+                memset(reached, 0, sizeof reached);
+            for (int i = 0; exact && i < FILLINGS_PER_SLOT; i++)
+                find_reach(&c, filled(&c), reached);
+            choose_traced_byte(&c, reached);
+            fwrite(&c, sizeof c, 1, stdout);
         }
-        for (Case *c = cases; c < cases + n_cases && !instructions[instruction].exact_origins; c++) {
-            choose_traced_byte(c, ever_reached);
-            /* A sample may miss the one half of a 64-bit number that matters seldom. */
-            uint64_t whole_words = c->innocent & c->innocent >> 1 & 0x5555555555555555;
-            c->innocent = whole_words * 3;
-        }
-        fwrite(cases, sizeof *cases, n_cases, stdout);
-        free(cases);
     }
     return 0;
 }

@@ -12,7 +12,7 @@ RuleKind rule_condition;
 RuleKind rule_flags; /* the variant is 1 if only the carry is wanted */
 
 /* pure.c */
-RuleKind rule_deposit, rule_extract_bits, rule_rotate_with_carry, rule_carryless_multiply;
+RuleKind rule_deposit, rule_extract_bits, rule_rotate_with_carry, rule_carryless_multiply, rule_sliding_distances;
 RuleKind rule_rounding_mode; /* from bit `variant` of a control word */
 
 /* dirty.c */
@@ -22,6 +22,9 @@ extern const Rule dirty_rule_without_row;
 /* x87.c: the variant is an X87Image. */
 RuleKind rule_x87_save, rule_x87_restore;
 typedef enum { X87_ENVIRONMENT, X87_FSAVE, X87_FSAVE_16, X87_FXSAVE } X87Image;
+
+/* aes.c */
+RuleKind rule_aes_round, rule_aes_key;
 
 /* strings.c */
 RuleKind rule_compare_strings;

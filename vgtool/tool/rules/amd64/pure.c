@@ -86,3 +86,25 @@ void rule_rounding_mode(const Step *step) {
     else
         shadow_clear(step->out);
 }
+
+/* Half of MPSADBW: four sums, each of the distances between a block of 4 bytes and a sliding window. The operands are
+   the high and low words of the block's vector, those of the window's, and the immediate, with bit 7 for the half. */
+void rule_sliding_distances(const Step *step) {
+    enum { SUM_BITS = 10 };
+    UInt control = step->value[4]->u8[0];
+    UInt block = 4 * (control & 3);
+    UInt window = (control & 4) + (control & 0x80 ? 4 : 0);
+    Origin origins[8];
+    shadow_clear(step->out);
+    for (UInt lane = 0; lane < 4; lane++) {
+        Suspect suspect = {0};
+        for (UInt i = 0; i < 8; i++) {
+            UInt byte = i < 4 ? block + i : window + lane + i - 4;
+            const Shadow *in = step->in[(i < 4 ? 0 : 2) + (byte < 8)];
+            suspect_bits(&suspect, in, byte % 8 * 8, in->undefined.u8[byte % 8]);
+        }
+        step->out->undefined.u16[lane] = suspect.reach ? low_bits(SUM_BITS) : 0;
+        origins[2 * lane] = origins[2 * lane + 1] = suspect.origin;
+    }
+    shadow_pack_origins(step->out, origins, 8);
+}
