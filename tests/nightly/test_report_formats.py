@@ -39,13 +39,13 @@ def test_sarif_tells_the_story_in_the_projects_files(night):
     assert run["invocations"][0]["executionSuccessful"]
 
 
-def test_sarif_prefers_the_users_python_line(tmp_path):
+@pytest.mark.parametrize(("native", "place"), [("/torch", ("my%20%C3%A9/train.py", 7)), ("/project", ("op.c", 1))])
+def test_sarif_points_at_the_users_innermost_line(tmp_path, native, place):
     files = ["/project/venv/lib/python3.11/site-packages/torch/nn.py", "/project/my é/train.py"]
-    use = {"stack": [frame("f", "f.c", 1)], "python_stack": [{"file": file, "line": 7} for file in files]}
-    [result] = sarif_run(report(write(tmp_path / "r", process(finding(use=use))), "--sarif=-", status=1).stdout)[
-        "results"
-    ]
-    assert sarif_place(result["locations"][0]) == ("my%20%C3%A9/train.py", 7)
+    use = {"stack": [frame("f", "op.c", 1, native)], "python_stack": [{"file": file, "line": 7} for file in files]}
+    run = report(write(tmp_path / "r", process(finding(use=use))), "--sarif=-", status=1)
+    [result] = sarif_run(run.stdout)["results"]
+    assert sarif_place(result["locations"][0]) == place
 
 
 def test_sarif_without_debug_information_and_with_a_missing_file(tmp_path):

@@ -30,7 +30,7 @@ def test_ctest(copy_of, installed):
     assert "conn::retries" in (project / "build/Testing/Temporary/MemoryChecker.2.log").read_text()
 
     strict = {"VALGRIND_OPTS": "--error-exitcode=1"}
-    run = run_command("ctest", "-T", "memcheck", cwd=project / "build", env=strict, status=8)
+    run = run_command("ctest", "-T", "memcheck", cwd=project / "build", env=strict, status=16)
     assert "1 tests failed out of 2" in run.stdout and "2 - bad (Failed)" in run.stdout
 
 

@@ -18,17 +18,20 @@ static struct conn conn_open(void) {
 
 static volatile int sink;
 
-void use_retries(void) {
+int use_retries(void) {
     if (conn_open().retries)
         sink++;
+    return 0;
 }
 
-void use_timeout(void) {
+int use_timeout(void) {
     if (conn_open().timeout)
         sink++;
+    return 0;
 }
 
-void use_flags(void) {
+int use_flags(void) {
     if (conn_open().flags)
         sink++;
+    return 0;
 }

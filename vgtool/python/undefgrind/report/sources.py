@@ -36,11 +36,14 @@ class Sources:
     def telling_frame(self, stacks: Stacks, directory: str) -> Frame:
         """The innermost frame in the project, or failing that the innermost outside the system's libraries."""
 
-        def distance(frame: Frame) -> tuple[bool, bool, bool]:
+        def distance(frame: Frame) -> tuple[bool, bool]:
             is_library = _LIBRARY.search(_recorded_path(frame)) or _SYSTEM_OBJECT.search(frame.get("object", ""))
-            return not self.project_path(frame, directory), bool(is_library), "file" not in frame
+            return bool(is_library), "file" not in frame
 
-        return min(frames_of(stacks), key=distance, default=Frame())
+        # The project's own extension is nearer to the bug than its Python. Someone else's is not.
+        innermost_first = stacks.get("stack", []) + stacks.get("python_stack", [])
+        own = (frame for frame in innermost_first if self.project_path(frame, directory))
+        return next(own, None) or min(frames_of(stacks), key=distance, default=Frame())
 
     def location(self, frame: Frame, directory: str) -> str:
         """Such as src/runner.cpp:40, or the program's name where there is no debug information."""
