@@ -60,7 +60,8 @@ def test_a_program_behind_relative_links_knows_its_own_path(tmp_path):
 
 class TestInstalled:
     @pytest.fixture(scope="class")
-    def prefix(self, tmp_path_factory):
+    @classmethod
+    def prefix(cls, tmp_path_factory):
         """Installs from a copy of the build, and then deletes that."""
         folder = tmp_path_factory.mktemp("install")
         prefix, copy = folder / "pré fix", folder / "build"

@@ -16,15 +16,15 @@ NO_INLINING = ["-fno-builtin"]
 def turkish(tmp_path_factory):
     """The environment for a locale in which I and i are different letters, and bytes above 127 have a case."""
     folder = tmp_path_factory.mktemp("locales")
-    run_command(require_program("localedef"), "-i", "tr_TR", "-f", "ISO-8859-9", folder / "turkish")
+    run_command(require_program("localedef"), "-i", "tr_TR", "-f", "ISO-8859-9", folder / "tr_test")
     return {"LOCPATH": folder}
 
 
 def test_results_are_the_librarys_and_bytes_past_the_end_are_not_used(turkish):
     program = compile_program(PROGRAMS / "strings_correct.c", build="gcc-O2", flags=NO_INLINING)
-    native = run_command(program, "turkish", env=turkish)
+    native = run_command(program, "tr_test", env=turkish)
     assert native.stdout != run_command(program, "C").stdout
-    run = run_tool(program, "turkish", env=turkish)
+    run = run_tool(program, "tr_test", env=turkish)
     assert run.stdout.splitlines() == native.stdout.splitlines()
     run.assert_clean()
 
@@ -32,7 +32,7 @@ def test_results_are_the_librarys_and_bytes_past_the_end_are_not_used(turkish):
 @pytest.mark.parametrize("hole", [0, 21, 400])
 def test_an_unwritten_character_is_found_at_its_offset(hole):
     source = PROGRAMS / "strings_undefined.c"
-    run = run_tool(compile_program(source, flags=NO_INLINING), hole)
+    run = run_tool(compile_program(source, flags=NO_INLINING), hole, options=["--malloc-fill=61"])
     lines = enumerate(source.read_text().splitlines(), 1)
     calls = {number: match[1] for number, line in lines if (match := re.match(r" +CALL\((\w+)", line))}
     assert len(run.findings) == len(calls), run.stderr

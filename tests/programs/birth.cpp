@@ -22,7 +22,9 @@ static unsigned char bits[40 * MIB];
 static void print_runs(const char *name, size_t size) {
     std::printf("%s:", name);
     for (size_t start = 0, end; start < size; start = end) {
-        for (end = start; end < size && bits[end] == bits[start];)
+        for (end = start; end + PAGE < size && std::memcmp(bits + end, bits + end + 1, PAGE) == 0;)
+            end += PAGE;
+        while (end < size && bits[end] == bits[start])
             end++;
         const char *state = bits[start] == 0 ? "defined" : bits[start] == 0xFF ? "undefined" : "mixed";
         std::printf("%s %zu %s", start ? "," : "", end - start, state);

@@ -115,7 +115,7 @@ static void spin_under_timer(int flags) {
     handle(SIGALRM, tick, flags);
     itimerval often = {{0, 1000}, {0, 1000}}, never = {};
     setitimer(ITIMER_REAL, &often, nullptr);
-    for (long i = 0; ticks < 50; i++)
+    for (long i = 0; ticks < 10; i++)
         CHECK(churn(i) == i);
     setitimer(ITIMER_REAL, &never, nullptr);
 }

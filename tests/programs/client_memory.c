@@ -59,7 +59,7 @@ static void over_shadow(void) {
         munmap((char *)place + PAGE, 4 * GIB);
     }
     if (undefined[5] == 12) // USE
-        getpid();
+        puts("");
 }
 
 static void reservations(void) {

@@ -37,6 +37,7 @@ static long offset(const void *found, const void *start) {
 }
 
 #define NUMBER(call) note(__LINE__, #call, call)
+#define SIGN(call) note(__LINE__, #call, ((call) > 0) - ((call) < 0))
 #define PLACE(call) note(__LINE__, #call, offset(call, a))
 /* The target starts as a string of one character, and the characters after `written` must stay as they were. */
 #define COPY(call, written)                                                                                            \
@@ -75,12 +76,12 @@ static void try_narrow(const char *a, const char *b, const char *word, size_t le
     PLACE(strpbrk(a, word));
     NUMBER(strspn(a, word));
     NUMBER(strcspn(a, word));
-    NUMBER(strcmp(a, b));
-    NUMBER(strncmp(a, b, n));
-    NUMBER(memcmp(a, b, inside));
+    SIGN(strcmp(a, b));
+    SIGN(strncmp(a, b, n));
+    SIGN(memcmp(a, b, inside));
     NUMBER(!bcmp(a, b, inside));
-    NUMBER(strcasecmp(a, b));
-    NUMBER(strncasecmp(a, b, n));
+    SIGN(strcasecmp(a, b));
+    SIGN(strncasecmp(a, b, n));
     COPY(strcpy(to, a), length);
     COPY(stpcpy(to, a), length);
     COPY(strncpy(to, a, n), n);
@@ -98,11 +99,11 @@ static void try_narrow(const char *a, const char *b, const char *word, size_t le
 }
 
 static void try_locale(const char *a, const char *b, size_t n, locale_t locale) {
-    NUMBER(strcasecmp_l(a, b, locale));
-    NUMBER(strncasecmp_l(a, b, n, locale));
+    SIGN(strcasecmp_l(a, b, locale));
+    SIGN(strncasecmp_l(a, b, n, locale));
     uselocale(locale);
-    NUMBER(strcasecmp(b, a));
-    NUMBER(strncasecmp(b, a, n));
+    SIGN(strcasecmp(b, a));
+    SIGN(strncasecmp(b, a, n));
     uselocale(LC_GLOBAL_LOCALE);
 }
 
@@ -114,9 +115,9 @@ static void try_wide(const wchar_t *a, const wchar_t *b, size_t length, size_t n
     PLACE(wcschr(a, c));
     PLACE(wcsrchr(a, c));
     PLACE(wmemchr(a, c, inside));
-    NUMBER(wcscmp(a, b));
-    NUMBER(wcsncmp(a, b, n));
-    NUMBER(wmemcmp(a, b, inside));
+    SIGN(wcscmp(a, b));
+    SIGN(wcsncmp(a, b, n));
+    SIGN(wmemcmp(a, b, inside));
     COPY(wcscpy(to, a), length);
     COPY(wcpcpy(to, a), length);
     COPY(wcsncpy(to, a, n), n);

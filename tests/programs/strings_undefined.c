@@ -1,12 +1,12 @@
 /* Each string function meets one unwritten character before the end of its string. The argument is how many written
-   characters come first. Every call has a block and a line of its own, and so a finding of its own. */
+   characters come first. Every call has a block and a line of its own, and so a finding of its own.
+   Run it with --malloc-fill=61, which makes the unwritten character an 'a' like the others. */
 #define _GNU_SOURCE
 #include <locale.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 #include <wchar.h>
-#include <valgrind/memcheck.h>
 
 enum { CAPACITY = 512 };
 static size_t hole, length;
@@ -15,8 +15,9 @@ static wchar_t wide_plain[CAPACITY], wide_to[2 * CAPACITY];
 static volatile long sink;
 
 static inline void *with_hole(void *block, const void *text, size_t unit) {
-    memcpy(block, text, (length + 1) * unit);
-    VALGRIND_MAKE_MEM_UNDEFINED((char *)block + hole * unit, unit);
+    size_t rest = (hole + 1) * unit;
+    memcpy(block, text, hole * unit);
+    memcpy((char *)block + rest, (const char *)text + rest, (length - hole) * unit);
     return block;
 }
 
@@ -28,7 +29,7 @@ int main(int argc, char **argv) {
     hole = atoi(argv[1]);
     length = hole + 3;
     memset(plain, 'a', length);
-    wmemset(wide_plain, 'a', length);
+    memset(wide_plain, 'a', length * sizeof(wchar_t));
     locale_t locale = newlocale(LC_ALL_MASK, "C", NULL);
 
     CALL(strlen(S));

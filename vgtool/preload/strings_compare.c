@@ -1,4 +1,4 @@
-/* Replacements for the functions that compare strings. They return the same numbers as the C library's. */
+/* Replacements for the functions that compare strings. */
 #include "strings_scan.h"
 
 #include <ctype.h>
