@@ -1,8 +1,8 @@
 """Compares findings with the expectations in the programs of naming/.
 
 Each `USE(...)` there is followed by a comment such as `// variable=c path=[2].port index=2`, whose keys are those of a
-finding's origin. An empty value means that the key is absent, and lists have commas. Unless the comment says otherwise,
-the name must be certain, and not padding; `any` accepts all. The origin must show the nearest ORIGIN line above.
+finding's origin. An empty value means that the key is absent, lists have commas, and | separates alternatives.
+Unless the comment says otherwise, the name must be certain, and not padding; `any` accepts all. The origin must show the nearest ORIGIN line above.
 """
 
 import re
@@ -43,7 +43,7 @@ def mistakes(run, *sources):
         if origin and origin not in findings[0].origin_lines:
             found.append(f"{where}: the origin lacks line {origin[1]}")
         for key, value in keys.items():
-            if value not in ("any", as_text(actual.get(key, ""))):
+            if value != "any" and as_text(actual.get(key, "")) not in value.split("|"):
                 found.append(f"{where}: {key} is {actual.get(key)!r}, not {value!r}")
     if not found and len(run.findings) != len(expected):
         found.append(f"{len(run.findings)} findings for {len(expected)} uses")

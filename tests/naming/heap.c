@@ -139,7 +139,7 @@ static APART void matrices(int n) {
         rows[i] = malloc(n * sizeof **rows); // ORIGIN
     escape(rows);
     for (int i = 0; i < n; i++)
-        USE(rows[i][4]); // variable=rows[] type=int[6] index=4
+        USE(rows[i][4]); // variable=rows[]|*rows type=int[6] index=4
     char *text = malloc(n + 10); // ORIGIN
     escape(text);
     USE(text[12]); // variable=text type=char[16] index=12
@@ -179,7 +179,7 @@ static APART void after_free(void) {
 }
 
 int main(void) {
-    static struct server s;
+    struct server s;
     into_variable();
     into_member(&s);
     grown(&s, opaque(1002));

@@ -128,7 +128,8 @@ APART void placement() {
 }
 
 struct Arena {
-    char *next = static_cast<char *>(malloc(4096)); // ORIGIN
+    Arena() : next(static_cast<char *>(malloc(4096))) {} // ORIGIN
+    char *next;
     APART void *take(size_t size) { return (next += size) - size; }
 };
 APART void visit(Item *item) {

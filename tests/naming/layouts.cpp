@@ -50,7 +50,7 @@ struct InTail : Plain { char c; };
 APART void tail_padding_reused() {
     Plain *base = new InTail; // ORIGIN
     escape(base);
-    USE(static_cast<InTail *>(base)->c); // field=InTail::c
+    USE(static_cast<InTail *>(base)->c); // field=InTail::c| padding=any certain=any
 }
 
 struct Flags { unsigned a : 3, b : 1, c : 7; unsigned long wide : 40; };
@@ -96,11 +96,13 @@ struct Sheet { Cell cells[3][4]; long double total; };
 
 APART void nesting() {
     Sheet *sheet = new Sheet; // ORIGIN
-    sheet->total = opaque(1);
     escape(sheet);
     USE(sheet->cells[2][1].span[1].high); // path=cells[2][1].span[1].high field=shapes::Range<double>::high index=2,1,1
     USE(((char *)&sheet->cells[1][1])[3]); // path=cells[1][1] padding=true
-    USE(((char *)&sheet->total)[12]); // path=total padding=true
+    Sheet *second = new Sheet; // ORIGIN
+    second->total = opaque(1);
+    escape(second);
+    USE(((char *)&second->total)[12]); // path=total padding=true
 }
 
 struct Limits { Limits() {} int soft, hard; };
@@ -119,9 +121,9 @@ APART void library_members() {
     escape(&settings);
     USE(settings.colour[2]); // path=colour[2] field=Settings::colour
     USE(settings.limits->hard); // path=limits.hard field=Limits::hard
-    USE(*settings.absent); // path=absent field=Settings::absent
+    USE(*(volatile int *)&settings.absent); // path=absent field=Settings::absent
     USE(settings.ranked.second.soft); // path=ranked.second.soft field=Limits::soft
-    USE(settings.verbose); // field=Settings::verbose unwritten_members=colour
+    USE(settings.verbose); // field=Settings::verbose unwritten_members=colour,ranked.second.soft,ranked.second.hard
 }
 
 int main() {

@@ -48,7 +48,7 @@ static APART void inlined(void) {
 
 static APART void shared_slots(void) {
     {
-        long earlier[40] = {0};
+        long earlier[40];
         escape(earlier);
     }
     {

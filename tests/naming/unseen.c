@@ -31,6 +31,7 @@ int main(int argc, char **argv) {
     printf("no child %d\n", waitpid(-1, NULL, WNOHANG) == -1 && errno == ECHILD);
     printf("no signal %d\n", signals == 0);
     fflush(stdout);
+    if (argc > 1) prctl(PR_SET_CHILD_SUBREAPER, 0);
     if (fork() == 0) {
         USE(pair->childs);
         _exit(0);

@@ -36,10 +36,7 @@ static Subject find_subject(const Question *question) {
     Subject as_read = subject;
     const Type *type = subject.object.type;
     if ((type == NULL || type_is_raw(type)) && subject_as_read(question, &as_read) &&
-        (type == NULL || type_is_class(type_innermost(as_read.object.type)))) {
-        as_read.is_local = question->facts.storage == STORAGE_FRAME;
-        return as_read;
-    }
+        (type == NULL || type_is_class(type_innermost(as_read.object.type)))) return as_read;
     return subject;
 }
 
@@ -83,13 +80,12 @@ void answer_name(const Question *question) {
     Subject subject = find_subject(question);
     int64_t bit = (int64_t)question->facts.bit;
     NameFacts facts = {.size_bytes = question->facts.size_bytes, .offset_bits = bit, .certain = subject.certain};
-    const char *strings[NAME_STRINGS] = {[NAME_VARIABLE] = subject.name};
+    const char *strings[NAME_STRINGS] = {[NAME_VARIABLE] = subject.name, [NAME_TYPE] = question->stated_type};
     Rows members = {0};
     if (subject.object.type != NULL) {
         Path path = path_to(subject.object, bit, question);
-        int64_t start_bit = subject.is_local ? subject.object.start_bit : 0;
-        if (subject.is_local)
-            facts.size_bytes = subject.object.length_bits / 8;
+        int64_t start_bit = path.root.start_bit;
+        facts.size_bytes = path.root.length_bits / 8;
         facts.offset_bits = bit - start_bit;
         facts.leaf_start_bit = path.leaf.start_bit - start_bit;
         facts.leaf_length_bits = path.leaf.length_bits;

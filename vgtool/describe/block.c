@@ -1,5 +1,6 @@
 #include "subject.h"
 
+#include "catalogue.h"
 #include "follow.h"
 #include "source.h"
 #include "trace_back.h"
@@ -41,7 +42,7 @@ static void add_call_site(Evidence *evidence, Code code) {
     }
 }
 
-void subject_add_declared(Evidence *evidence, Code code, size_t frame) {
+static void add_declared(Evidence *evidence, Code code, size_t frame) {
     Function *function = function_at(code);
     Positions positions = source_positions(code);
     for (size_t i = 0; function != NULL && i < positions.count; i++) {
@@ -68,14 +69,23 @@ void subject_add_declared(Evidence *evidence, Code code, size_t frame) {
     }
 }
 
+const Holder *subject_from(Evidence *evidence, const Question *question, Code code, size_t frame, Subject *subject) {
+    const Holder *holder = NULL;
+    for (int pass = 0; pass < 2 && holder == NULL; pass++) {
+        if (pass == 1)
+            add_declared(evidence, code, frame);
+        bool is_typed = evidence_choose_type(evidence, question, 0, question->facts.size_bytes, subject);
+        holder = evidence_choose_holder(evidence, question, is_typed ? subject->object.start_bit / 8 : 0);
+    }
+    return holder;
+}
+
 /* The object on which the user's code called a library: `this` of an inlined call, or the first argument of a real one. */
 static const char *library_object(Function *function, Code code, const Scope *inlined) {
     const Instruction *call = function_instruction_over(function, code.address);
     if (call == NULL)
         return NULL;
-    Content content = {0};
-    if (inlined == NULL)
-        content = content_at(address_in_register(function, call, RDI));
+    Content content = content_at(address_in_register(function, call, RDI));
     FOR_EACH(binding, *bindings_of(function)) {
         if (inlined == NULL || content.in_library || binding->variable->scope->routine != inlined ||
             !equal(binding->variable->name, "this") || binding->kind != BOUND_AS_VALUE)
@@ -123,18 +133,32 @@ static const char *add_library_frames(Evidence *evidence, const Question *questi
     return NULL;
 }
 
+/* A client's request may announce a block from anywhere. Only a function that returns a pointer may be its allocator. */
+static bool is_result(Evidence *evidence, const Question *question) {
+    Code code = question->born.frames[0];
+    const Function *function = code.module != NULL && !module_is_runtime(code.module) ? function_at(code) : NULL;
+    if (function == NULL)
+        return true;
+    const Scope *body = function->scopes.items[0];
+    const Type *result = type_of(code.module, (Dwarf_Die *)&body->die);
+    bool at_entry = body->spans.items[0].low == code.address;
+    if (!type_is_raw(type_target(result)))
+        evidence_add_view(evidence, (View){at_entry ? VIEW_POINTER : VIEW_HINT, type_target(result), 0, 0});
+    return at_entry || (result->kind == TYPE_POINTER && type_is_raw(type_target(result)));
+}
+
 void subject_in_block(const Question *question, Subject *subject) {
     Evidence evidence = NO_EVIDENCE;
-    const char *container = add_library_frames(&evidence, question);
-    if (question->born.depth > 1)
-        add_call_site(&evidence, question->born.frames[1]);
-    follow_allocation(&evidence, question);
+    const char *container = NULL;
+    Code call = {NULL, 0};
+    if (question->born.depth > 1 && is_result(&evidence, question)) {
+        call = question->born.frames[1];
+        container = add_library_frames(&evidence, question);
+        add_call_site(&evidence, call);
+        follow_allocation(&evidence, question);
+    }
     add_vtable(&evidence, question);
-    if (evidence.holders.count == 0 && question->born.depth > 1)
-        subject_add_declared(&evidence, question->born.frames[1], 1);
-
-    bool is_typed = evidence_choose_type(&evidence, question, 0, question->facts.size_bytes, subject);
-    const Holder *holder = evidence_choose_holder(&evidence, question, is_typed ? subject->object.start_bit / 8 : 0);
+    const Holder *holder = subject_from(&evidence, question, call, 1, subject);
     subject->name = container ?: holder != NULL ? holder->name : NULL;
     evidence_free(&evidence);
 }
@@ -143,6 +167,8 @@ bool subject_as_stated(const Question *question, Subject *subject) {
     uint64_t size = question->facts.size_bytes;
     Module *first = question->born.depth > 0 ? question->born.frames[0].module : NULL;
     const Type *type = type_named(first, question->stated_type, size);
+    if (type->size == 0)
+        type = type_named(first, format(CATALOGUE_ANY_SCOPE "%s", question->stated_type), size);
     if (type->size == 0)
         return false;
     if (layout_flexible_field(type) == NULL && size >= 2 * type->size)
@@ -178,9 +204,9 @@ bool subject_as_read(const Question *question, Subject *subject) {
     int64_t start = byte - (byte + (int64_t)question->facts.misalignment) % width - offset;
     bool is_scalar = !type_is_class(type_innermost(type));
     bool is_array = total % size == 0 && (is_scalar || (byte % size >= offset && byte % size < offset + memory->size));
-    if (question->facts.storage != STORAGE_FRAME && is_array) {
+    if (question->facts.storage != STORAGE_FRAME && is_array && subject->low == 0) {
         subject->object = (Extent){total == size ? type : type_array(type, total / size), 0, 8 * total};
-    } else if (!is_scalar && !address.is_indexed && memory->size <= WORD_BYTES && start >= 0 && start + size <= total) {
+    } else if (!is_scalar && !address.is_indexed && address.offset == offset && memory->size <= WORD_BYTES && start >= 0 && start + size <= total) {
         subject->object = (Extent){type, 8 * start, 8 * size};
         subject->only_for_this_read = true;
     } else {

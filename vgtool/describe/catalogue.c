@@ -50,6 +50,10 @@ static NameHash hash_name(NameHash hash, const char *name) {
     return hash;
 }
 
+static uint64_t key_of(NameHash hash) {
+    return hash.ordered + hash.counted;
+}
+
 static void add_entry(Map *map, uint64_t key, Dwarf_Die *die) {
     Entry *first = map_get(map, key);
     uint64_t size = die_number(die, DW_AT_byte_size, 0);
@@ -76,8 +80,11 @@ static void add_children(Catalogue *catalogue, Dwarf_Die *parent, NameHash scope
         NameHash hash = name == NULL                                 ? scope
                         : dwarf_hasattr(&child, DW_AT_specification) ? hash_name((NameHash){0}, die_qualified_name(&child))
                                                                      : hash_name(scope, name);
-        if (name != NULL && tag != DW_TAG_namespace && !dwarf_hasattr(&child, DW_AT_declaration))
-            add_entry(&catalogue->types, hash.ordered + hash.counted, &child);
+        if (name != NULL && tag != DW_TAG_namespace && !dwarf_hasattr(&child, DW_AT_declaration)) {
+            add_entry(&catalogue->types, key_of(hash), &child);
+            if (depth > 0 && strchr(name, '<') == NULL)
+                add_entry(&catalogue->types, key_of(hash_name(hash_name((NameHash){0}, CATALOGUE_ANY_SCOPE), name)), &child);
+        }
         if ((is_class || tag == DW_TAG_namespace) && depth < DEEPEST_NESTING)
             add_children(catalogue, &child, hash, depth + 1);
     }
@@ -119,8 +126,7 @@ static bool find_type(Module *module, uint64_t key, uint64_t size_hint, Definiti
 }
 
 bool catalogue_type(Module *first, const char *name, uint64_t size_hint, Definition *definition) {
-    NameHash hash = hash_name((NameHash){0}, name);
-    uint64_t key = hash.ordered + hash.counted;
+    uint64_t key = key_of(hash_name((NameHash){0}, name));
     bool found = find_type(first, key, size_hint, definition);
     for (uint64_t number = 1; !found && module_numbered(number) != NULL; number++)
         found = find_type(module_numbered(number), key, size_hint, definition);

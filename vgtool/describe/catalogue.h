@@ -10,6 +10,9 @@ typedef struct {
     bool ambiguous; /* types of other sizes have the same name */
 } Definition;
 
+/* Before a name, this stands for whatever namespaces and classes are around it. */
+#define CATALOGUE_ANY_SCOPE "*::"
+
 /* Looks in `first`, then in the other modules. The name may be spelt by gcc, clang, the demangler or a person. Among
    namesakes it prefers one whose size divides `size_hint`, if that is not 0. */
 bool catalogue_type(Module *first, const char *name, uint64_t size_hint, Definition *definition);

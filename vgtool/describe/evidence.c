@@ -22,6 +22,16 @@ void evidence_add_holder(Evidence *evidence, Holder holder) {
     LIST_ADD(evidence->holders, holder);
 }
 
+void evidence_forget_casts(Evidence *evidence) {
+    FOR_EACH(view, evidence->views) {
+        if (!type_is_class(view->type) && view->kind == VIEW_POINTER)
+            view->kind = VIEW_PARAMETER;
+    }
+    FOR_EACH(holder, evidence->holders) {
+        holder->is_typed = false;
+    }
+}
+
 void evidence_free(Evidence *evidence) {
     free(evidence->views.items);
     free(evidence->holders.items);
@@ -100,8 +110,12 @@ static Reading read_as_class(const Memory *memory, const View *view, uint64_t ro
     bool starts = view->offset == 0 || is_start(memory, view);
     bool in_first = (uint64_t)(memory->byte - view->offset) < size;
     const Field *flexible = layout_flexible_field(view->type);
-    if (starts && room == size)
+    if (starts && room == size) {
+        /* A derived class of the same size has its members in the tail padding. */
+        reading.certain = !starts_with(memory->question->allocator, "operator new(") || view->kind == VIEW_ALLOCATOR ||
+                          !layout_lends_byte(view->type, memory->byte - view->offset);
         return reading;
+    }
     if (starts && flexible != NULL && view->kind != VIEW_ALLOCATOR) {
         reading.extent.length_bits = 8 * room;
         reading.certain = flexible->type->count == 0 || in_first || memory->form.multiple % size != 0 || room % size != 0;

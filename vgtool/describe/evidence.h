@@ -44,13 +44,16 @@ void evidence_add_view(Evidence *evidence, View view);
 void evidence_add_holder(Evidence *evidence, Holder holder);
 void evidence_free(Evidence *evidence);
 
+/* A function returns the memory as void*, so what numbers it took it for says little. */
+void evidence_forget_casts(Evidence *evidence);
+
 /* What an answer is about: the variable or block that has the question's bit. */
 typedef struct {
     Extent object; /* its type is NULL if that is unknown */
     bool certain;
     const char *name;
     const Variable *variable; /* a stack variable */
-    bool is_local;            /* sizes and offsets are told from the object's start, not from the memory's */
+    
     bool only_for_this_read;  /* it stands for whatever the same instruction reads in the memory */
     int64_t low, high;        /* the bytes of the memory for which no other subject would be chosen */
 } Subject;

@@ -199,3 +199,8 @@ const Field *layout_flexible_field(const Type *type) {
     bool is_open = last->type->kind == TYPE_ARRAY && last->type->count <= 1 && last->type->element->size != 0;
     return is_open && !last->is_internal ? last : NULL;
 }
+
+bool layout_lends_byte(const Type *type, uint64_t byte) {
+    return type->kind == TYPE_STRUCT && !layout_of(type)->has_vtable && 8 * byte >= end_bit(layout_of(type)) &&
+           !keeps_tail_padding(type);
+}

@@ -26,4 +26,7 @@ const Layout *layout_of(const Type *class);
 /* The array at a struct's end that may run on beyond it, or NULL. */
 const Field *layout_flexible_field(const Type *type);
 
+/* Whether a derived class may keep a member at this byte, and nothing would tell. */
+bool layout_lends_byte(const Type *type, uint64_t byte);
+
 #endif

@@ -159,6 +159,8 @@ static void note_return(Search *search, Function *function, uint64_t value, Exit
     exit->result = exit->result ?: value;
     if (type != NULL)
         note_view(search, equal(dwarf_diename(die), "allocate") ? VIEW_ALLOCATOR : VIEW_POINTER, type_target(type), value);
+    if (type != NULL && type->kind == TYPE_POINTER && type_target(type)->die.addr == NULL && search->callee_depth == 0)
+        evidence_forget_casts(search->evidence);
 }
 
 /* Runs one instruction, and returns where the thread may go on. */
@@ -223,9 +225,6 @@ void follow_allocation(Evidence *evidence, const Question *question) {
         exit = (Exit){.stored = search.start, .stored_through = RDI};
     for (; search.frame < question->born.depth && (exit.result != 0 || exit.stored != 0); search.frame++) {
         Code code = question->born.frames[search.frame];
-        /* One allocator may be built on another. */
-        if (code.module != NULL && strstr(code.module->path, "/vgpreload_") != NULL)
-            continue;
         Pointers pointers = {.registers[RAX] = exit.result};
         if (exit.result != 0)
             evidence->returned_offset = (int64_t)(exit.result - search.start);
@@ -244,9 +243,9 @@ void follow_allocation(Evidence *evidence, const Question *question) {
     }
 }
 
-void follow_register(Evidence *evidence, Code start, int reg, uint64_t misalignment) {
+void follow_register(Evidence *evidence, Code start, int reg, int64_t offset, uint64_t misalignment) {
     Search search = {evidence, NOMINAL_ADDRESS + misalignment, .frame = 0};
     Pointers pointers = {0};
-    pointers.registers[reg] = search.start;
+    pointers.registers[reg] = search.start + offset;
     follow(&search, start, &pointers, FRAME_BUDGET);
 }

@@ -7,7 +7,7 @@
 /* From the return of the allocator, in the second frame of the block's birth, and on through the callers. */
 void follow_allocation(Evidence *evidence, const Question *question);
 
-/* Within one function, from where `reg` points to the memory. */
-void follow_register(Evidence *evidence, Code start, int reg, uint64_t misalignment);
+/* Within one function, from where `reg` points `offset` bytes into the memory. */
+void follow_register(Evidence *evidence, Code start, int reg, int64_t offset, uint64_t misalignment);
 
 #endif

@@ -3,62 +3,78 @@
 #include "follow.h"
 #include "trace_back.h"
 
-enum { MOST_STARTS = 12 };
+enum { MOST_FOLLOWED = 32 };
+
+/* Where in the frame an instruction makes a register point, or UNKNOWN_ADDRESS. */
+static int64_t address_taken(const Instruction *at, FrameBases bases) {
+    Slot slot;
+    if (at->target.kind != OPERAND_REGISTER || at->target.reg == RSP)
+        return UNKNOWN_ADDRESS;
+    bool copies_sp = at->operation == OP_MOVE && at->right.kind == OPERAND_REGISTER && at->right.reg == RSP;
+    bool takes = copies_sp ? slot_at(at->code, RSP, 0, &slot)
+                           : at->operation == OP_ADDRESS && slot_of_operand(at->code, &at->right, &slot);
+    return takes ? frame_address(bases, slot) : UNKNOWN_ADDRESS;
+}
+
+/* Looks at each pointer that the function makes to [low, byte]. Those made shortly before it stopped come first. */
+static void gather_uses(Evidence *evidence, const Question *question, Function *function, FrameBases bases, int64_t low) {
+    Code code = question->born.frames[0];
+    int64_t byte = (int64_t)(question->facts.bit / 8);
+    Instructions all = function_instructions(function);
+    size_t stop = 0;
+    while (stop < all.count && all.items[stop]->next <= code.address)
+        stop++;
+    for (size_t i = 0, followed = 0; i < all.count && followed < MOST_FOLLOWED; i++) {
+        const Instruction *at = all.items[(stop + all.count - i) % all.count];
+        int64_t address = address_taken(at, bases);
+        if (address >= low && address <= byte) {
+            follow_register(evidence, (Code){code.module, at->next}, at->target.reg, address - low,
+                            (question->facts.misalignment + low) % PROTOCOL_ALIGNMENT);
+            followed++;
+        }
+    }
+    FOR_EACH(binding, *bindings_of(function)) {
+        const Variable *variable = binding->variable;
+        Slot slot;
+        if (binding->kind != BOUND_AS_VALUE || binding->piece_size != 0 || !binding_slot(binding, code, &slot))
+            continue;
+        int64_t address = frame_address(bases, slot);
+        if (address < low || address > byte)
+            continue;
+        const Type *target = type_target(type_of(code.module, (Dwarf_Die *)&variable->die));
+        evidence_add_view(evidence, (View){VIEW_POINTER, target, address - low, 0});
+        if (!routine_is_library(variable->scope->routine))
+            evidence_add_holder(evidence, (Holder){variable->name, variable, address - low, .is_typed = true});
+    }
+}
 
 /* Types bytes [low, high) of a frame by what their address is given to. That finds temporaries, objects that were
    placed in a buffer, and alloca blocks of a fixed size. */
-static bool type_by_use(const Question *question, Function *function, FrameBases bases, int64_t low, int64_t high,
+static void type_by_use(const Question *question, Function *function, FrameBases bases, int64_t low, int64_t high,
                         Subject *subject) {
-    int64_t byte = (int64_t)(question->facts.bit / 8);
-    Instructions all = function_instructions(function);
-    bool found = false;
-    int64_t limit = byte + 1;
-    for (int tries = 0; tries < MOST_STARTS; tries++) {
-        Evidence evidence = NO_EVIDENCE;
-        int64_t start = low - 1;
-        /* The first pass finds the next lower address that the function takes, and the second follows it. */
-        for (int pass = 0; pass < 2; pass++) {
-            int followed = 0;
-            FOR_EACH(item, all) {
-                const Instruction *at = *item;
-                Slot slot;
-                bool takes_address = at->operation == OP_ADDRESS
-                                         ? slot_of_operand(at->code, &at->right, &slot)
-                                         : at->operation == OP_MOVE && at->right.kind == OPERAND_REGISTER &&
-                                               at->right.reg == RSP && slot_at(at->code, RSP, 0, &slot);
-                if (!takes_address || at->target.kind != OPERAND_REGISTER || at->target.reg == RSP)
-                    continue;
-                int64_t address = frame_address(bases, slot);
-                if (pass == 0 && address < limit)
-                    start = MAX(start, address);
-                else if (pass == 1 && address == start && start >= low && followed++ < MOST_STARTS)
-                    follow_register(&evidence, (Code){at->code.module, at->next}, at->target.reg,
-                                    (question->facts.misalignment + start) % PROTOCOL_ALIGNMENT);
-            }
-        }
-        if (start < low)
-            break;
-        limit = start;
-        /* Nothing tells where a temporary ends, so a class is one object, and scalars need a variable that holds them. */
-        FOR_EACH(view, evidence.views) {
-            if (type_is_class(view->type) && view->kind != VIEW_HINT && subject->variable == NULL)
-                view->kind = VIEW_OBJECT;
-        }
-        Subject tried = *subject;
-        if (evidence_choose_type(&evidence, question, start, high - start, &tried)) {
-            const Holder *holder = evidence_choose_holder(&evidence, question, tried.object.start_bit / 8 - start);
-            bool is_held = holder != NULL && holder->variable != NULL && !holder->variable->is_parameter;
-            bool is_class = type_is_class(type_innermost(tried.object.type)) && !type_is_raw(tried.object.type);
-            if (is_class || (is_held && subject->variable == NULL && !found)) {
-                if (subject->variable == NULL && is_held)
-                    tried.name = holder->name, tried.variable = holder->variable;
-                *subject = tried;
-                found = true;
-            }
-        }
-        evidence_free(&evidence);
+    Evidence evidence = NO_EVIDENCE;
+    gather_uses(&evidence, question, function, bases, low);
+    const Holder *nearest = NULL;
+    FOR_EACH(holder, evidence.holders) {
+        if (holder->variable != NULL && !holder->variable->is_parameter && !holder->in_callee &&
+            low + holder->offset <= (int64_t)(question->facts.bit / 8) && (!nearest || holder->offset > nearest->offset))
+            nearest = holder;
     }
-    return found;
+    /* Nothing tells where a temporary ends. So a class is one object, and numbers need a variable that points to them. */
+    bool in_buffer = subject->variable != NULL;
+    FOR_EACH(view, evidence.views) {
+        if (type_is_class(view->type) && !type_is_raw(view->type))
+            view->kind = view->kind == VIEW_HINT || in_buffer ? view->kind : VIEW_OBJECT;
+        else if (in_buffer || nearest == NULL || nearest->offset != view->offset)
+            view->type = &type_opaque;
+    }
+    if (evidence_choose_type(&evidence, question, low, high - low, subject) && !in_buffer) {
+        bool is_held = nearest != NULL && 8 * (low + nearest->offset) == subject->object.start_bit;
+        subject->name = is_held ? nearest->name : NULL;
+        subject->variable = is_held ? nearest->variable : NULL;
+        subject->certain = is_held && type_is_class(subject->object.type);
+    }
+    evidence_free(&evidence);
 }
 
 void subject_in_frame(const Question *question, Subject *subject) {
@@ -71,22 +87,27 @@ void subject_in_frame(const Question *question, Subject *subject) {
     subject->low = MAX(subject->low, occupant.low);
     subject->high = MIN(subject->high, occupant.high);
     if (occupant.variable == NULL) {
-        subject->is_local = type_by_use(question, function, bases, subject->low, MIN(subject->high, facts->cfa), subject);
-        subject->certain = !subject->is_local;
+        type_by_use(question, function, bases, subject->low, MIN(subject->high, facts->cfa), subject);
         return;
     }
     subject->object = (Extent){occupant.type, 8 * occupant.start, 8 * occupant.type->size};
     subject->name = occupant.variable->name;
     subject->variable = occupant.variable;
-    subject->is_local = true;
     if (type_is_raw(occupant.type) && occupant.type->size >= 2)
         type_by_use(question, function, bases, occupant.start, occupant.start + (int64_t)occupant.type->size, subject);
     subject->certain &= occupant.certain;
 }
 
+static bool grows_frame(const Instruction *at) {
+    return at->target.kind == OPERAND_REGISTER && at->target.reg == RSP && at->right.kind == OPERAND_REGISTER;
+}
+
 void subject_in_dynamic_frame(const Question *question, Subject *subject) {
     Function *function = question->born.depth > 0 ? function_at(question->born.frames[0]) : NULL;
     const Instruction *growth = function ? function_instruction_over(function, question->born.frames[0].address) : NULL;
+    /* The tool sees the stack pointer move only at the next access to memory. */
+    for (int i = 0; i < MOST_FOLLOWED && growth != NULL && !grows_frame(growth); i++)
+        growth = last_change(function, growth, RSP);
     if (growth == NULL)
         return;
     /* clang computes the new stack pointer in another register, and may put that to use first. */
@@ -97,12 +118,8 @@ void subject_in_dynamic_frame(const Question *question, Subject *subject) {
         source = last_change(function, growth, reg) ?: growth;
     }
     Evidence evidence = NO_EVIDENCE;
-    follow_register(&evidence, (Code){function->module, source->next}, reg, question->facts.misalignment);
-    if (evidence.holders.count == 0)
-        subject_add_declared(&evidence, growth->code, 0);
-    subject->is_local = evidence_choose_type(&evidence, question, 0, question->facts.size_bytes, subject);
-    const Holder *holder =
-        evidence_choose_holder(&evidence, question, subject->is_local ? subject->object.start_bit / 8 : 0);
+    follow_register(&evidence, (Code){function->module, source->next}, reg, 0, question->facts.misalignment);
+    const Holder *holder = subject_from(&evidence, question, growth->code, 0, subject);
     if (holder != NULL) {
         subject->name = holder->name;
         subject->variable = holder->variable;

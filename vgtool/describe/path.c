@@ -85,6 +85,7 @@ static void descend_struct(Walk *walk, Extent extent) {
     } else {
         uint64_t hole_start = before != NULL ? before->start_bit + before->length_bits : 0;
         end_in_hole(walk, extent, extent.start_bit + hole_start, extent.start_bit + hole_end);
+        walk->path.in_library = type_is_library(extent.type);
         if (before != NULL && before->name != NULL && !before->is_internal)
             walk->path.padding_after = field_title(walk, before);
         walk->path.certain &= before == NULL || !before->is_guess;

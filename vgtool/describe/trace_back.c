@@ -118,13 +118,13 @@ Content content_at(Address address) {
 
     Path path = path_to((Extent){type, 0, 8 * MAX(size, offset + WORD_BYTES)}, 8 * offset, NULL);
     if (path.is_padding || path.leaf.start_bit != 8 * offset)
-        return (Content){.type = &type_opaque};
+        path.leaf.type = &type_opaque;
     const char *text = address.is_indexed ? path.pattern : path.text;
     /* An index may as well have gone into an array inside the object. */
     if (in_array && (path.n_axes == 0 || !address.is_indexed))
         text = path_join("[]", false, text);
     Content content = {path.leaf.type, NULL, *text != '\0' || address.variable == NULL, path.in_library};
-    if (address.name == NULL || equal(address.name, "this"))
+    if (address.name == NULL || (address.name_is_pointer && equal(address.name, "this")))
         content.name = *text != '\0' && *text != '[' ? format("%s::%s", type_name(type), text) : NULL;
     else if (*text == '\0' && path.in_library)
         content.name = address.name;

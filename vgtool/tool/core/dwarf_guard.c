@@ -20,10 +20,13 @@ void __real_vgModuleLocal_read_debuginfo_dwarf3(DebugInfo *object, Section info,
                                                 Section lines, Section strings, Section alt_strings,
                                                 Section line_strings);
 void __real_vgModuleLocal_read_callframe_info_dwarf3(DebugInfo *object, Section frames, Addr address, Bool is_eh_frame);
+void *__real_vgModuleLocal_dinfo_zalloc(const HChar *purpose, SizeT size);
 __attribute__((noreturn)) void __real_vgPlain_exit(Int status);
 __attribute__((noreturn)) void __real_vgPlain_core_panic(const HChar *message);
 __attribute__((noreturn)) void __real_vgPlain_assert_fail(Bool is_core, const HChar *expression, const HChar *file,
                                                           Int line, const HChar *function, const HChar *format, ...);
+
+enum { LARGEST_PLAUSIBLE_BYTES = 1 << 30 };
 
 static VG_MINIMAL_JMP_BUF(escape);
 static Bool reading;
@@ -66,6 +69,13 @@ void __wrap_vgModuleLocal_read_callframe_info_dwarf3(DebugInfo *object, Section 
 
 /* Reads variables and inlined calls, which takes seconds for a large program, also in a run that finds nothing. */
 void __wrap_vgModuleLocal_new_dwarf3_reader(void) {}
+
+/* A damaged length would have the core run out of memory. */
+void *__wrap_vgModuleLocal_dinfo_zalloc(const HChar *purpose, SizeT size) {
+    if (size > LARGEST_PLAUSIBLE_BYTES)
+        abandon_reading();
+    return __real_vgModuleLocal_dinfo_zalloc(purpose, size);
+}
 
 void __wrap_vgPlain_exit(Int status) {
     abandon_reading();

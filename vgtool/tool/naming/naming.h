@@ -88,7 +88,8 @@ typedef struct {
     UInt rank; /* the number of array indices on the path */
     ULong index[NAME_MAX_RANK];
 
-    /* The size of the stack variable and the place in it. With no variable, and off the stack, they are the object's. */
+    /* The size of what `type` describes, and the place in that: a stack variable, or a block without its allocator's
+       header. With no type they are the object's. */
     ULong size_bytes, offset_bits;
     /* One frame: a stack variable's declaration. Where no variable was found, the frames of the object's `born`. */
     Frames declaration;

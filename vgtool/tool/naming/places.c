@@ -2,6 +2,7 @@
 
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_hashtable.h"
+#include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 
 #include "naming/describer.h"
@@ -21,9 +22,25 @@ static Storage storage_of(const Object *object) {
     return allocated ? STORAGE_BLOCK : STORAGE_REGION;
 }
 
+static Bool is_replacement(DiEpoch epoch, Addr ip) {
+    const HChar *object;
+    return VG_(get_objname)(epoch, ip, &object) && VG_(strstr)(object, "/vgpreload_") != NULL;
+}
+
+/* One replacement may call another, as posix_memalign calls memalign. The client called the outermost. */
+static UInt first_frame(const Trace *trace) {
+    UInt first = 0;
+    while (first + 1 < trace->depth && is_replacement(trace->epoch, trace->ips[first]) &&
+           is_replacement(trace->epoch, trace->ips[first + 1]))
+        first++;
+    return first;
+}
+
 static void add_trace(const Trace *trace) {
-    question_add_number(trace != NULL ? trace->depth : 0);
-    for (UInt i = 0; trace != NULL && i < trace->depth; i++) {
+    UInt first = trace != NULL ? first_frame(trace) : 0;
+    UInt depth = trace != NULL ? trace->depth : 0;
+    question_add_number(depth - first);
+    for (UInt i = first; i < depth; i++) {
         CodeAddress address = module_of_code(trace->epoch, trace->ips[i]);
         question_add(&address, sizeof address);
     }
@@ -49,7 +66,7 @@ static Bool ask_about(QuestionKind kind, Place place) {
         facts.first_word = module_of_constant(source->read->epoch, source->first_word);
     question_add(&facts, sizeof facts);
     question_add_string(object->type);
-    question_add_string(born != NULL ? frame_symbol(born->epoch, born->ips[0]) : NULL);
+    question_add_string(born != NULL ? frame_symbol(born->epoch, born->ips[first_frame(born)]) : NULL);
     add_trace(born);
     add_trace(source->read);
     question_add_number(source->unwritten.n_runs);
