@@ -2,6 +2,7 @@
 
 #include "pub_tool_debuginfo.h"
 #include "report/frames.h"
+#include "report/history.h"
 #include "report/phrases.h"
 
 enum { SHOWN_MEMBERS = 24 };
@@ -32,31 +33,14 @@ static HChar *make_headline(const Finding *finding) {
     return buffer_finish(out);
 }
 
-/* Ends the sentence in `out`, and empties that. */
-static void note_with(Finding *finding, Buffer *out, Frames frames, const PythonStack *python) {
-    Note note = {string_copy(buffer_string(out)), frames, python, False};
-    VG_(addToXA)(finding->notes, &note);
-    buffer_clear(out);
-}
-
 static void note(Finding *finding, Buffer *out) {
-    note_with(finding, out, (Frames){0, NULL}, NULL);
+    finding_add_note(finding, out, NO_FRAMES, NULL);
 }
 
 /* What happens to a tensor is told by its Python lines alone, where there are some. */
 static void note_at(Finding *finding, Buffer *out, const Trace *trace, Bool about_tensor) {
     const PythonStack *python = trace == NULL ? NULL : trace->python;
-    note_with(finding, out, about_tensor && python != NULL ? (Frames){0, NULL} : frames_of(trace), python);
-}
-
-static void note_event(Finding *finding, Buffer *out, const Trace *trace, Bool about_tensor) {
-    if (traces_look_alike(trace, finding->use.where)) {
-        buffer_add(out, " on the line of the use");
-        note(finding, out);
-        return;
-    }
-    note_at(finding, out, trace, about_tensor);
-    ((Note *)VG_(indexXA)(finding->notes, VG_(sizeXA)(finding->notes) - 1))->is_history = True;
+    finding_add_note(finding, out, about_tensor && python != NULL ? NO_FRAMES : frames_of(trace), python);
 }
 
 static void note_birth(Finding *finding, Buffer *out) {
@@ -65,7 +49,7 @@ static void note_birth(Finding *finding, Buffer *out) {
         if (finding->born.n_frames > 0)
             buffer_add(out,
                        finding->name != NULL && finding->name->variable != NULL ? ", declared" : " of the function");
-        note_with(finding, out, finding->born, NULL);
+        finding_add_note(finding, out, finding->born, NULL);
         return;
     }
     if (object->born != NULL)
@@ -113,37 +97,20 @@ static void note_tensor(Finding *finding, Buffer *out) {
 static void note_place(Finding *finding, Buffer *out) {
     const Name *name = finding->name;
     buffer_add(out, finding->certain ? "It is " : "It is probably ");
-    if (name->path != NULL && !name->padding) {
+    if (name->field != NULL && name->path != NULL) {
         Bool joined = name->variable != NULL && (finding->object.kind == OBJECT_STACK || name->path[0] == '[');
         if (joined)
             VG_(xaprintf)(out, "%s%s", name->variable, name->path[0] == '[' ? "" : ".");
         VG_(xaprintf)(out, "%s, ", name->path);
     }
-    if (name->type != NULL && name->leaf_length_bits > 0)
+    if (name->type == NULL || name->leaf_length_bits == 0) {
+        VG_(xaprintf)(out, "byte %llu of ", finding->offset_bits / 8);
+    } else if (name->leaf_length_bits != 8 * finding->size_bytes) {
         phrase_bits(out, name->leaf_start_bit, name->leaf_length_bits);
-    else
-        VG_(xaprintf)(out, "byte %llu", finding->offset_bits / 8);
-    buffer_add(out, " of ");
+        buffer_add(out, " of ");
+    }
     phrase_object(out, finding);
     note_birth(finding, out);
-}
-
-static void note_history(Finding *finding, Buffer *out) {
-    const Provenance *provenance = &finding->provenance;
-    if (provenance->source->read != NULL && finding->seen.inspection != INSPECTED_FRESH) {
-        buffer_add(out, "First read");
-        note_event(finding, out, provenance->source->read, finding->tensor != NULL);
-    }
-    for (UInt i = 0; i < provenance->n_copies; i++) {
-        const Copy *copy = &provenance->copies[i];
-        Bool after_gap = provenance->copies_omitted && i + 1 == provenance->n_copies;
-        buffer_add(out, after_gap ? "After more copies, copied" : "Copied");
-        if (copy->into != NULL) {
-            buffer_add(out, " into ");
-            phrase_tensor(out, tensor_from_tag(copy->into));
-        }
-        note_event(finding, out, copy->trace, copy->into != NULL);
-    }
 }
 
 static void add_to_list(Buffer *out, UInt *count, const HChar *item) {
@@ -178,13 +145,18 @@ static void note_unwritten(Finding *finding, Buffer *out) {
     if (name->aggregate != NULL) {
         note_other_members(finding, out);
     } else if (finding->n_runs > 0 && (finding->object.kind != OBJECT_STACK || name->variable != NULL)) {
-        buffer_add(out, "Unwritten at the first read: ");
-        phrase_runs(out, finding);
-        note(finding, out);
+        const UnwrittenRuns *first = &finding->runs[0];
+        if (first->length_bits != 8 * finding->size_bytes) {
+            buffer_add(out, "Unwritten at the first read: ");
+            phrase_runs(out, finding);
+            note(finding, out);
+        } else if (first->length_bits != name->leaf_length_bits) {
+            buffer_add(out, "None of it had been written at the first read");
+            note(finding, out);
+        }
     }
     if (name->padding) {
-        buffer_add(out, "Padding belongs to no member, so initialising the members leaves it undefined: clear the "
-                        "whole object first, or use it member by member");
+        buffer_add(out, "Assigning values leaves padding undefined: leave these bytes out of the use, or clear them");
         note(finding, out);
     }
 }
@@ -204,10 +176,10 @@ static void note_use(Finding *finding, Buffer *out) {
     if (use->kind == FINDING_DEVICE_COPY)
         VG_(xaprintf)(out, " that %s copies to a device", use->parameter != NULL ? use->parameter : "the program");
     VG_(xaprintf)(out, " has this at offset %lu. ", seen->offset);
-    VG_(xaprintf)(out, "Undefined in it: %lu of %lu bytes", seen->undefined_bytes, seen->size);
+    VG_(xaprintf)(out, "%lu of its %lu bytes are undefined", seen->undefined_bytes, seen->size);
     UInt count = 0;
     for (Word i = 0; i < VG_(sizeXA)(finding->members); i++) {
-        buffer_add(out, i == 0 ? ", in " : "");
+        buffer_add(out, i == 0 ? ": " : "");
         add_to_list(out, &count, *(const HChar **)VG_(indexXA)(finding->members, i));
     }
     note(finding, out);
@@ -232,7 +204,7 @@ static void explain_origin(Finding *finding, Buffer *out) {
         note_tensor(finding, out);
     else
         note_place(finding, out);
-    note_history(finding, out);
+    history_explain(finding);
     if (finding->tensor == NULL && !freed)
         note_unwritten(finding, out);
 }

@@ -22,6 +22,12 @@ const HChar *object_kind_name(ObjectKind kind) {
     return names[kind];
 }
 
+void finding_add_note(Finding *finding, Buffer *sentence, Frames frames, const PythonStack *python) {
+    Note note = {string_copy(buffer_string(sentence)), frames, python};
+    VG_(addToXA)(finding->notes, &note);
+    buffer_clear(sentence);
+}
+
 Bool member_is_also_unwritten(const Member *member) {
     if (member->path == NULL || member->is_culprit)
         return False;

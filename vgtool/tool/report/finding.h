@@ -35,7 +35,6 @@ typedef struct {
     HChar *sentence;
     Frames frames;
     const PythonStack *python;
-    Bool is_history; /* a read or a copy, whose outer frames are often the use's */
 } Note;
 
 enum { FINDING_MAX_RUNS = 64 };
@@ -69,6 +68,11 @@ typedef struct {
 
 Finding *finding_new(const Use *use, const Occurrence *seen);
 void finding_free(Finding *finding);
+
+#define NO_FRAMES ((Frames){0, NULL})
+
+/* Takes the sentence from the buffer, and empties that. */
+void finding_add_note(Finding *finding, Buffer *sentence, Frames frames, const PythonStack *python);
 
 static inline const Note *finding_note(const Finding *finding, Word index) {
     return VG_(indexXA)(finding->notes, index);

@@ -40,36 +40,6 @@ Frames frames_without_helpers(Frames frames) {
     return frames;
 }
 
-static Bool same_place(const Frame *one, const Frame *other) {
-    if (one->line == 0 || one->file == NULL)
-        return one->ip == other->ip;
-    return one->line == other->line && string_equals(other->file, one->file);
-}
-
-/* Either may have been cut short by --num-callers. */
-static Bool go_on_alike(Frames one, UInt i, Frames other, UInt j) {
-    for (; i < one.n_frames && j < other.n_frames; i++, j++) {
-        if (!same_place(&one.frames[i], &other.frames[j]))
-            return False;
-    }
-    return True;
-}
-
-Bool traces_look_alike(const Trace *one, const Trace *other) {
-    return one != NULL && other != NULL && one->python == other->python &&
-           go_on_alike(frames_of(one), 0, frames_of(other), 0);
-}
-
-UInt frames_until_shared(Frames frames, Frames shown) {
-    for (UInt i = 0; i < frames.n_frames; i++) {
-        for (UInt j = 0; j < shown.n_frames && !frame_is_system(&frames.frames[i]); j++) {
-            if (go_on_alike(frames, i, shown, j))
-                return i + 1;
-        }
-    }
-    return frames.n_frames;
-}
-
 static Bool is_identifier_character(HChar c) {
     HChar lower = VG_(tolower)(c);
     return (lower >= 'a' && lower <= 'z') || VG_(isdigit)(c) || c == '_' || c == '~' || c == '$' || (UChar)c >= 0x80;

@@ -19,12 +19,6 @@ static inline Frames frames_of(const Trace *trace) {
     return frames_without_helpers(naming_frames(trace));
 }
 
-/* Whether both have the same lines, or else addresses. Accepts NULL. */
-Bool traces_look_alike(const Trace *one, const Trace *other);
-
-/* How many frames to show of a stack when `shown` is on view: up to the first from which the two go on alike. */
-UInt frames_until_shared(Frames frames, Frames shown);
-
 enum { BARE_NAME_BYTES = 256 };
 
 /* "step" for "ns::Runner<int>::step(int) const [clone .cold]", as for an inlined call of it. Empty for NULL. */

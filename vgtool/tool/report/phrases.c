@@ -126,18 +126,40 @@ void phrase_subject(Buffer *out, const Finding *finding) {
         VG_(xaprintf)(out, " (%s)", name->leaf_type);
 }
 
+/* The size of an element, if the object is a plain array and each run is of whole elements; else 0. */
+static ULong element_bits(const Finding *finding) {
+    const Name *name = finding->name;
+    ULong bits = name->leaf_length_bits;
+    if (!finding->certain || name->padding || name->rank != 1 || bits == 0 ||
+        name->leaf_start_bit != name->index[0] * bits)
+        return 0;
+    for (const UnwrittenRuns *runs = finding->runs; runs < finding->runs + finding->n_runs; runs++) {
+        if (runs->start_bit % bits != 0 || runs->length_bits % bits != 0 || runs->stride_bits % bits != 0)
+            return 0;
+    }
+    return bits;
+}
+
+static void add_run(Buffer *out, ULong start_bit, ULong length_bits, ULong element) {
+    if (element != 0)
+        add_range(out, "element", start_bit / element, length_bits / element);
+    else
+        phrase_bits(out, start_bit, length_bits);
+}
+
 void phrase_runs(Buffer *out, const Finding *finding) {
+    ULong element = element_bits(finding);
     for (UInt i = 0; i < finding->n_runs && i < SHOWN_RUNS; i++) {
         const UnwrittenRuns *runs = &finding->runs[i];
         buffer_add(out, i == 0 ? "" : "; ");
-        phrase_bits(out, runs->start_bit, runs->length_bits);
-        Bool bytes = runs->stride_bits % 8 == 0;
+        add_run(out, runs->start_bit, runs->length_bits, element);
         if (runs->count == 2) {
             buffer_add(out, "; ");
-            phrase_bits(out, runs->start_bit + runs->stride_bits, runs->length_bits);
+            add_run(out, runs->start_bit + runs->stride_bits, runs->length_bits, element);
         } else if (runs->count > 2) {
-            ULong stride = bytes ? runs->stride_bits / 8 : runs->stride_bits;
-            VG_(xaprintf)(out, ", %llu times, every %llu %s", runs->count, stride, bytes ? "bytes" : "bits");
+            ULong unit = element != 0 ? element : runs->stride_bits % 8 == 0 ? 8 : 1;
+            const HChar *units = element != 0 ? "elements" : unit == 8 ? "bytes" : "bits";
+            VG_(xaprintf)(out, ", %llu times, every %llu %s", runs->count, runs->stride_bits / unit, units);
         }
     }
     if (finding->n_runs > SHOWN_RUNS || finding->runs_omitted)

@@ -16,7 +16,7 @@ void phrase_object(Buffer *out, const Finding *finding);
 /* What was never written, to begin a sentence with: "Stats::count (long)", "Element [3, 0] of tensor..." */
 void phrase_subject(Buffer *out, const Finding *finding);
 
-/* "bytes 8..11, 4 times, every 16 bytes; byte 70" */
+/* "bytes 8..11, 4 times, every 16 bytes; byte 70", or "elements 80..127" */
 void phrase_runs(Buffer *out, const Finding *finding);
 
 #endif

@@ -66,26 +66,6 @@ static void write_use(Buffer *out, const Finding *finding) {
     json_end_object(out);
 }
 
-static void write_box(Buffer *out, const Tensor *tensor, const Slice *box) {
-    Buffer *text = buffer_new();
-    buffer_add(text, "[");
-    for (UInt axis = 0; axis < tensor->rank; axis++) {
-        Slice slice = box[axis];
-        buffer_add(text, axis == 0 ? "" : ", ");
-        if (slice.start == 0 && slice.stop >= tensor->axes[axis].length && slice.step == 1)
-            buffer_add(text, ":");
-        else if (slice.start + slice.step >= slice.stop)
-            VG_(xaprintf)(text, "%lld", slice.start);
-        else if (slice.step == 1)
-            VG_(xaprintf)(text, "%lld:%lld", slice.start, slice.stop);
-        else
-            VG_(xaprintf)(text, "%lld:%lld:%lld", slice.start, slice.stop, slice.step);
-    }
-    buffer_add(text, "]");
-    json_string(out, NULL, buffer_string(text));
-    buffer_free(text);
-}
-
 /* `unwritten` may be NULL. */
 static void write_tensor(Buffer *out, const Tensor *tensor, const Unwritten *unwritten) {
     Bool certain = True;
@@ -99,8 +79,11 @@ static void write_tensor(Buffer *out, const Tensor *tensor, const Unwritten *unw
     json_end_array(out);
     if (unwritten != NULL) {
         json_begin_array(out, "unwritten");
-        for (UInt i = 0; i < unwritten->n_boxes; i++)
-            write_box(out, tensor, unwritten->boxes[i]);
+        for (UInt i = 0; i < unwritten->n_boxes; i++) {
+            HChar box[BOX_TEXT_BYTES];
+            tensor_print_box(tensor, unwritten->boxes[i], box);
+            json_string(out, NULL, box);
+        }
         json_end_array(out);
         json_number(out, "unwritten_elements", unwritten->count);
         if (unwritten->more || unwritten->partial)

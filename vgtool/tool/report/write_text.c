@@ -3,15 +3,32 @@
 #include "pub_tool_options.h"
 #include "core/errors.h"
 #include "report/frames.h"
+#include "report/stacks.h"
 #include "tensor/python.h"
 
 static void add(Buffer *out, const HChar *string) {
     buffer_add_escaped(out, string, ESCAPE_LINE);
 }
 
-static void write_frame(Buffer *out, const Frame *frame, Bool first) {
+/* Some frameworks' names run to thousands of characters, nearly all of them template arguments. */
+static void add_function(Buffer *out, const HChar *name) {
+    enum { LONG_NAME = 240 };
+    Bool shorten = VG_(strlen)(name) > LONG_NAME && VG_(strstr)(name, "operator<") == NULL;
+    Buffer *shown = buffer_new();
+    for (UInt depth = 0; *name != '\0'; name++) {
+        depth -= *name == '>' && depth > 0;
+        if (depth == 0)
+            VG_(addBytesToXA)(shown, name, 1);
+        if (shorten && *name == '<' && depth++ == 0)
+            buffer_add(shown, "...");
+    }
+    add(out, buffer_string(shown));
+    buffer_free(shown);
+}
+
+static void write_frame(Buffer *out, const Frame *frame, Bool first, Bool under_python) {
     VG_(xaprintf)(out, "   %s 0x%lX: ", first ? "at" : "by", frame->ip);
-    add(out, frame->function != NULL ? frame->function : "???");
+    add_function(out, frame->function != NULL ? frame->function : "???");
     if (frame->file != NULL) {
         const HChar *directory = errors_shown_directory(frame->directory);
         buffer_add(out, " (");
@@ -21,7 +38,7 @@ static void write_frame(Buffer *out, const Frame *frame, Bool first) {
         VG_(xaprintf)(out, ":%u)", frame->line);
     } else if (frame->object != NULL) {
         buffer_add(out, " (in ");
-        add(out, object_is_preload(frame->object) ? string_base_name(frame->object) : frame->object);
+        add(out, under_python || object_is_preload(frame->object) ? string_base_name(frame->object) : frame->object);
         buffer_add(out, ")");
     }
     buffer_add(out, "\n");
@@ -54,14 +71,11 @@ static void write_python_stack(Buffer *out, const PythonStack *stack) {
     }
 }
 
-/* Python lines stand for the native frames from the interpreter's loop outward. */
 static void write_stack(Buffer *out, Frames frames, const PythonStack *python) {
     write_python_stack(out, python);
-    for (UInt i = 0; i < frames.n_frames; i++) {
-        if (i > 0 && python != NULL && string_starts_with(frames.frames[i].function, "_PyEval_EvalFrame"))
-            break;
-        write_frame(out, &frames.frames[i], i == 0);
-    }
+    UInt count = python != NULL ? stack_inside_python(frames) : frames.n_frames;
+    for (UInt i = 0; i < count; i++)
+        write_frame(out, &frames.frames[i], i == 0, python != NULL);
 }
 
 HChar *text_place(const Trace *trace) {
@@ -86,10 +100,7 @@ void text_write_notes(Buffer *out, const Finding *finding) {
         buffer_add(out, " ");
         add(out, note->sentence);
         buffer_add(out, "\n");
-        Frames frames = note->frames;
-        if (note->is_history)
-            frames.n_frames = frames_until_shared(frames, frames_of(finding->use.where));
-        write_stack(out, frames, note->python);
+        write_stack(out, note->frames, note->python);
     }
 }
 
