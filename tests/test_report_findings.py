@@ -133,3 +133,22 @@ class TestGrouping:
 def test_stored_fingerprints_stay_valid():
     run = run_tool(compile_program(PROGRAMS / "steps.c"), "retries")
     assert [finding["fingerprint"] for finding in run.findings] == ["81b8e7b9bc4d51ee"]
+
+
+def test_the_text_tells_history_in_the_programs_own_steps():
+    source = PROGRAMS / "history.c"
+    [finding] = run_tool(compile_program(source)).findings
+    line = {marker: min(marked(source, marker))[1] for marker in ["ORIGIN", "FIRST", "SECOND", "USE"]}
+    story = re.findall(r"(?m)^ (\S.*)|main \(history.c:(\d+)\)", finding["text"])
+    assert [sentence or int(number) for sentence, number in story] == [
+        line["USE"],
+        "weights[8] (double) was read before it was initialised",
+        "It is bytes 64..71 of an 80-byte double[10] held by weights, allocated",
+        line["ORIGIN"],
+        "First read and copied",
+        line["FIRST"],
+        "Copied",
+        line["SECOND"],
+        "Unwritten at the first read: elements 7..9",
+    ]
+    assert marked(source, "USE") <= finding.copy_lines
