@@ -40,7 +40,7 @@ int main(int argc, char **argv) {
     CALL(memchr(S, 'z', length));
     CALL(memrchr(S, 'z', length));
     CALL(rawmemchr(S, 0));
-    CALL(strstr(S, "zy"));
+    CALL(strstr(S, "za"));
     CALL(strspn(S, "ab"));
     CALL(strcspn(S, "yz"));
     CALL(strpbrk(S, "yz"));

@@ -21,12 +21,20 @@ SHARED_BODY int compare_strings(const void *a, const void *b, size_t n, size_t u
     return 0;
 }
 
+SHARED_BODY Bool words_are_equal(const void *a, const void *b, size_t i, size_t unit) {
+    return *(const UnalignedWord *)advance(a, i, unit) == *(const UnalignedWord *)advance(b, i, unit);
+}
+
 SHARED_BODY int compare_memory(const void *a, const void *b, size_t n, size_t unit) {
     /* Two words differ for certain once a defined bit does. Then their characters are compared in order. */
     const size_t per_word = sizeof(UnalignedWord) / unit;
     size_t i = 0;
-    while (n - i >= per_word && *(UnalignedWord *)advance(a, i, unit) == *(UnalignedWord *)advance(b, i, unit))
-        i += per_word;
+    if (n >= per_word) {
+        while (n - i > per_word && words_are_equal(a, b, i, unit))
+            i += per_word;
+        if (n - i <= per_word && words_are_equal(a, b, n - per_word, unit))
+            return 0;
+    }
     for (; i < n; i++) {
         wchar_t from_a = character(a, i, unit), from_b = character(b, i, unit);
         if (from_a != from_b)

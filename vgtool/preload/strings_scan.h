@@ -35,9 +35,13 @@ SHARED_BODY void *advance(const void *s, size_t i, size_t unit) {
     return (char *)s + i * unit;
 }
 
-/* Costs no branch where the function has no limit. */
+/* Under Valgrind the time goes into branches, so a function without a limit must not test for one. */
+SHARED_BODY Bool is_unlimited(size_t limit) {
+    return __builtin_constant_p(limit) && limit == NO_LIMIT;
+}
+
 SHARED_BODY Bool is_below(size_t i, size_t limit) {
-    return (__builtin_constant_p(limit) && limit == NO_LIMIT) || i < limit;
+    return is_unlimited(limit) || i < limit;
 }
 
 SHARED_BODY Bool is_vector_aligned(const void *s) {
@@ -50,13 +54,20 @@ SHARED_BODY Bool vector_holds(const void *aligned, unsigned char a, unsigned cha
     return _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(a)) | _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b))) != 0;
 }
 
+SHARED_BODY Bool is_either(wchar_t c, wchar_t a, wchar_t b) {
+    return c == a || c == b;
+}
+
 /* The index of the first `a` or `b` in [i, end), or `end`. */
 SHARED_BODY size_t find_one_by_one(const void *s, size_t i, size_t end, wchar_t a, wchar_t b, size_t unit) {
-    for (; is_below(i, end); i++) {
-        wchar_t c = character(s, i, unit);
-        if (c == a || c == b)
-            break;
+    for (; !is_unlimited(end) && end - i >= 4; i += 4) {
+#pragma GCC unroll 4
+        for (size_t ahead = 0; ahead < 4; ahead++)
+            if (is_either(character(s, i + ahead, unit), a, b))
+                return i + ahead;
     }
+    while (is_below(i, end) && !is_either(character(s, i, unit), a, b))
+        i++;
     return i;
 }
 
