@@ -55,7 +55,6 @@ static void over_shadow(void) {
         movable = memory == MAP_FAILED ? movable : memory;
         CHECK(is_zero_and_writable(memset(movable, 0, PAGE), PAGE));
         mprotect((char *)place + PAGE, 4 * GIB, PROT_NONE);
-        madvise((char *)place + PAGE, 4 * GIB, MADV_DONTNEED);
         munmap((char *)place + PAGE, 4 * GIB);
     }
     if (undefined[5] == 12) // USE
