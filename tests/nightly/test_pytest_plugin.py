@@ -71,6 +71,7 @@ def test_suppressed_findings_pass(session):
     assert "3 passed" in run.stdout and run.stderr == ""
 
 
+@pytest.mark.slow
 def test_a_finding_in_an_import_fails_a_session_that_the_user_put_under_the_tool(session):
     run = session("--undefgrind", "-k", "clean", under=[launcher(), "-q"], status=1)
     assert "2 passed" in run.stdout and "conn::flags" in run.stdout

@@ -211,3 +211,17 @@ def test_sources_that_were_built_through_a_link(tmp_path):
     (tmp_path / "link").symlink_to("real")
     file = write(tmp_path / "r", process(finding(use={"stack": [frame("f", "a.c", 3, f"{tmp_path}/link")]})))
     assert "Used at a.c:3 in f" in report(file, "--source-root=.", cwd=tmp_path / "link", status=1).stdout
+
+
+def test_the_summary_leaves_out_copies_that_say_nothing_new(tmp_path):
+    def copy(line, **keys):
+        return {"event": "copy", "stack": [frame("f", "a.c", line)], **keys}
+
+    history = [copy(1), copy(1), copy(1, tensor={"name": "twin"}), copy(9), copy(9, tensor={"dtype": "int8"})]
+    file = write(tmp_path / "r", process(finding(history=history, use=copy(9))))
+    assert [line.strip() for line in report(file, status=1).stdout.splitlines()[3:6]] == [
+        "Copied at src/a.c:1 in f",
+        'Copied into tensor "twin" at src/a.c:1 in f',
+        "Used at src/a.c:9 in f",
+    ]
+    assert report(file, "--verbose", status=1).stdout.count("Copied") == 2 + 5

@@ -1,5 +1,7 @@
 """The HTML page, in Chromium."""
 
+import sys
+
 import numpy
 import pytest
 from made_up import A, B, finding, frame, process, report, write
@@ -59,6 +61,12 @@ def test_a_real_runs_struct(browser, show):
     assert rows["aggregate_sampling_time_ms"] == "b" * 8
     assert rows["first_token_ms"] == rows["num_generated_tokens"] == "w" * 8
     assert "stats_.aggregate_sampling_time_ms += 1 + token % 3;" in page.text
+
+
+@pytest.mark.slow
+def test_a_real_runs_tensor(browser, show):
+    show(run_tool(sys.executable, ROOT / "examples/bias.py").records)
+    assert browser.execute_script(CELLS, 4, 8) == [[["written"] * 8] * 3 + [["blamed"] + ["unwritten"] * 7]]
 
 
 def test_padding_bit_fields_and_partly_written_members(browser, show):

@@ -35,7 +35,7 @@ def render(report: Report) -> str:
 
 def _finding(report: Report, finding: Finding) -> str:
     items = [f"{_code(finding.kind)}, {finding.tally}, fingerprint {_code(finding.fingerprint)}"]
-    for step in finding.steps:
+    for step in report.story_of(finding):
         verb, _, target = step.title.partition(" into ")
         items.append(f"{verb}{target and ' into ' + _code(target)} at {_code(report.place_of(finding, step))}")
     items += [f"{title}: {', '.join(map(_code, values))}" for title, values in facts(finding, 5)]

@@ -51,6 +51,7 @@ class Step(NamedTuple):
 
     title: str
     stacks: Stacks
+    is_minor: bool = False  # a copy into nothing that has a name
 
 
 class Accepted(NamedTuple):
@@ -121,7 +122,7 @@ class Finding:
                 steps.append(Step("First read", event))
             elif event.get("event") == "copy":
                 target = f" into {tensor_title(event['tensor'])}" if "tensor" in event else ""
-                steps.append(Step(f"Copied{target}", event))
+                steps.append(Step(f"Copied{target}", event, is_minor="name" not in event.get("tensor", {})))
         steps = [step for step in steps if step.stacks.get("stack") or step.stacks.get("python_stack")]
         return [*steps, Step("Wrongly freed" if self.kind == "InvalidFree" else "Used", self.record.get("use", {}))]
 
@@ -195,6 +196,16 @@ class Report:
     @property
     def unused_suppression_names(self) -> list[str]:
         return [f"{s.get('name')} ({s.get('file')}:{s.get('line')})" for s in self.unused_suppressions]
+
+    def story_of(self, finding: Finding) -> list[Step]:
+        """Its steps, without the minor ones that take the value to no other line."""
+        steps = finding.steps
+        places = [self.place_of(finding, step) for step in steps]
+        return [
+            step
+            for at, step in enumerate(steps)
+            if not (step.is_minor and places[at] in (places[-1], *places[at - 1 : at]))
+        ]
 
     def frame_of(self, finding: Finding, step: Step) -> Frame:
         """The frame that a person would open first."""

@@ -62,9 +62,9 @@ def _result(report: Report, finding: Finding) -> Json:
         frames = [{"location": location(frame)} for frame in frames_of(step.stacks)]
         return {"message": _message(step.title), "frames": frames}
 
-    steps = finding.steps
+    steps = report.story_of(finding)
     path = [location(report.frame_of(finding, step)) | {"message": _message(step.title)} for step in steps]
-    stacks = list(map(stack, steps))
+    stacks = list(map(stack, finding.steps))
     result: Json = {
         "ruleId": finding.kind,
         "level": "warning" if finding.accepted else "error",

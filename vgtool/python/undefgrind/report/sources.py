@@ -29,9 +29,7 @@ class Sources:
 
     def project_path(self, frame: Frame, directory: str) -> str | None:
         path = _recorded_path(frame)
-        if not path or _LIBRARY.search(path) or "/vgpreload_" in frame.get("object", ""):
-            return None
-        return _below(self.root, path, directory)
+        return _below(self.root, path, directory) if path and "/vgpreload_" not in frame.get("object", "") else None
 
     def telling_frame(self, stacks: Stacks, directory: str) -> Frame:
         """The innermost frame in the project, or failing that the innermost outside the system's libraries."""
@@ -66,19 +64,25 @@ class Sources:
 
 
 def _recorded_path(frame: Frame) -> str:
-    file = frame.get("file")
-    return printable(os.path.normpath(os.path.join(frame.get("directory", ""), file))) if file else ""
+    return _joined(frame.get("directory", ""), frame.get("file", ""))
+
+
+@cache
+def _joined(directory: str, file: str) -> str:
+    return printable(os.path.normpath(os.path.join(directory, file))) if file else ""
 
 
 @cache
 def _below(root: str, path: str, directory: str) -> str | None:
+    if _LIBRARY.search(path):
+        return None
     if not os.path.isabs(path):
         # Python and -ffile-prefix-map give relative paths, but so does the C library's debug information.
         candidates = (os.path.normpath(os.path.join(base, path)) for base in (directory, root) if base)
         if not (path := next(filter(os.path.isfile, candidates), "")):
             return None
     # A compiler records $PWD, which may lead through links.
-    for resolve in os.path.normpath, os.path.realpath:
+    for resolve in os.path.realpath, os.path.normpath:
         prefix = os.path.join(resolve(root), "")
         if resolve(path).startswith(prefix):
             return resolve(path).removeprefix(prefix)

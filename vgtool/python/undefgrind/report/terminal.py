@@ -26,7 +26,7 @@ def facts(finding: Finding, limit: int) -> list[tuple[str, list[str]]]:
 def brief(report: Report, finding: Finding, limit: int = 3) -> list[str]:
     """One line for each step and each fact."""
     lines = [f"{finding.headline} ({finding.tally})"]
-    lines += [f"{step.title} at {report.place_of(finding, step)}" for step in finding.steps]
+    lines += [f"{step.title} at {report.place_of(finding, step)}" for step in report.story_of(finding)]
     lines += [f"{title}: {', '.join(items)}" for title, items in facts(finding, limit)]
     return list(map(one_line, lines))
 
