@@ -61,9 +61,7 @@ static void post_clo_init(void) {
 }
 
 static void fini(Int exit_code) {
-    if (!shortcut_found_preload())
-        report_fault("the heap was not checked: the program did not load vgpreload_undefgrind-amd64-linux.so. Either it "
-                     "is linked statically, or that file is missing from the tool's folder");
+    preload_check_at_exit();
     pools_fini();
     report_fini(exit_code);
 }

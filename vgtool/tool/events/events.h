@@ -18,6 +18,10 @@ Bool chunks_handle_request(ThreadId tid, const UWord *arguments, UWord *result);
 /* Whether the client has mapped the range that a request names. If not, says that the request is refused. */
 Bool request_range_is_mapped(const HChar *request, Addr a, SizeT size);
 
+/* Say why, if the program runs without the preload. The first may be called at every thread's start. */
+void preload_check_at_start(void);
+void preload_check_at_exit(void);
+
 /* --pool-fn */
 Bool pools_process_option(const HChar *option);
 

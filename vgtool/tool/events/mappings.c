@@ -5,6 +5,7 @@
 #include "core/client.h"
 #include "events/events.h"
 #include "instrument/hook_sites.h"
+#include "instrument/shortcut.h"
 #include "origin/flow.h"
 #include "rules/lookahead.h"
 #include "shadow/shadow.h"
@@ -46,6 +47,9 @@ static void on_remap(Addr from, Addr to, SizeT size) {
 
 static void on_break_up(Addr a, SizeT size, ThreadId tid) {
     client_forget_mappings();
+    /* The loader and a static C library count on the kernel's zeros. */
+    if (!shortcut_found_preload())
+        return;
     region_add(tid, &(Object){.kind = OBJECT_HEAP, .start = a, .size = size, .born = trace_of_thread(tid)});
     shadow_mark_fresh(a, size);
 }

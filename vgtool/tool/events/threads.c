@@ -29,6 +29,7 @@ static void on_stop(ThreadId tid, ULong blocks_done) {
 static void on_first_instruction(ThreadId tid) {
     thread_on_first_instruction(tid);
     hook_sites_forget_thread(tid);
+    preload_check_at_start();
 }
 
 static void before_signal(ThreadId tid, Int number, Bool on_alternate_stack) {
