@@ -1,5 +1,15 @@
 #include "rules/lanes.h"
 
+/* Whether a mixed origin already says that each lane was computed from one place. */
+static Bool is_mixed_by_lane(Origin mixed, UInt width) {
+    for (UInt byte = 0; byte < 4; byte += width / 8) {
+        Origin first = origin_mixed_byte(mixed, byte);
+        if (origin_grain(first) != GRAIN_WHOLE || (width == 16 && origin_mixed_byte(mixed, byte + 1).raw != first.raw))
+            return False;
+    }
+    return True;
+}
+
 /* The origin of lanes of 8 or 16 bits that were each computed from the same lane of a wholly undefined slot. */
 static Origin by_lane(Origin slot, UInt width) {
     Grain grain = width == 8 ? GRAIN_BYTES : GRAIN_HALVES;
@@ -8,8 +18,11 @@ static Origin by_lane(Origin slot, UInt width) {
 
 static Origin blame_narrow_lanes(const Step *step, UInt slot, UInt width, UInt undefined, const UInt reach[2]) {
     for (UInt i = 0; i < 2; i++) {
-        if (reach[i] == SLOT_FULL && !origin_is_mixed(step->in[i]->origin[slot]))
-            return by_lane(step->in[i]->origin[slot], width);
+        Origin origin = step->in[i]->origin[slot];
+        if (reach[i] == SLOT_FULL && !origin_is_mixed(origin))
+            return by_lane(origin, width);
+        if (reach[i] == SLOT_FULL && is_mixed_by_lane(origin, width))
+            return origin;
     }
     Origin bytes[4];
     for (UInt shift = 0; shift < SLOT_BITS; shift += width) {
@@ -22,6 +35,11 @@ static Origin blame_narrow_lanes(const Step *step, UInt slot, UInt width, UInt u
 }
 
 void lanes_blame(const Step *step, UInt index, UInt width, LaneTraits traits, const Outcome *outcome) {
+    if (width == SLOT_BITS && outcome->reach[0] == ~0ULL) {
+        step->out->origin[2 * index] = blame_bit(step->in[0], 64 * index);
+        step->out->origin[2 * index + 1] = blame_bit(step->in[0], 64 * index + SLOT_BITS);
+        return;
+    }
     for (UInt half = 0; half < 2; half++) {
         UInt slot = 2 * index + half;
         UInt shift = SLOT_BITS * half;

@@ -11,7 +11,7 @@ typedef Outcome LaneRule(Partial a, Partial b, UInt width, UInt variant);
 typedef enum {
     LANES_PLAIN = 0,
     LANES_CANCEL = 1, /* the result stays the same if a bit is cleared in both operands, where they are equal */
-    LANES_CARRY = 2,  /* undefined bits spread only upward, and not far */
+    LANES_CARRY = 2,  /* undefined bits stay so, and spread only upward */
     LANES_TRUTH = 4,  /* a scalar result is one bit */
     LANES_PAIRS = 8,  /* a lane of an operand holds two elements */
 } LaneTraits;
@@ -53,7 +53,8 @@ ALWAYS_INLINE void lanes_run_vector(const Step *step, UInt width, LaneRule *rule
         if (!(a.undefined | b.undefined))
             continue;
         Outcome all = OUTCOME_DEFINED;
-        if ((a.undefined & b.undefined) == ~0ULL) {
+        if ((a.undefined & b.undefined) == ~0ULL ||
+            ((traits & LANES_CARRY) && VG_MAX(a.undefined, b.undefined) == ~0ULL)) {
             all = outcome_of_both(~0ULL, a, b);
         } else {
             for (UInt shift = 0; shift < 64; shift += width) {
@@ -82,15 +83,7 @@ ALWAYS_INLINE void lanes_run_width(const Step *step, UInt width, LaneRule *rule,
 }
 
 ALWAYS_INLINE void lanes_run(const Step *step, LaneRule *rule, LaneTraits traits) {
-    UInt width = step->rule->lane_bits;
-    if (width == 64)
-        lanes_run_width(step, 64, rule, traits);
-    else if (width == 32)
-        lanes_run_width(step, 32, rule, traits);
-    else if (width == 16)
-        lanes_run_width(step, 16, rule, traits);
-    else
-        lanes_run_width(step, 8, rule, traits);
+    FOR_LANE_WIDTH(step, lanes_run_width, rule, traits);
 }
 
 #endif

@@ -24,6 +24,13 @@ ALWAYS_INLINE ULong bits_lane(const Bits *bits, UInt width, UInt lane) {
                          : bits->u8[lane];
 }
 
+/* Calls function(step, lane_bits, ...) with a constant width, so that each width gets code of its own. */
+#define FOR_LANE_WIDTH(step, function, ...)                                                                            \
+    ((step)->rule->lane_bits == 64   ? function(step, 64, ##__VA_ARGS__)                                               \
+     : (step)->rule->lane_bits == 32 ? function(step, 32, ##__VA_ARGS__)                                               \
+     : (step)->rule->lane_bits == 16 ? function(step, 16, ##__VA_ARGS__)                                               \
+                                     : function(step, 8, ##__VA_ARGS__))
+
 static inline UInt words_in(UInt bytes) {
     return (bytes + 7) / 8;
 }
@@ -115,6 +122,15 @@ void suspect_bits(Suspect *suspect, const Shadow *in, UInt base, ULong reach);
 
 /* Considers every undefined bit of the value. */
 void suspect_value(Suspect *suspect, const Shadow *in, UInt bytes);
+
+/* The origin of a wholly undefined slot whose two halves were each computed from one place. */
+ALWAYS_INLINE Origin origin_of_halves(Origin low, Origin high) {
+    if (high.raw == low.raw)
+        return low;
+    if (high.raw == low.raw + 16)
+        return origin_with_grain(low, GRAIN_HALVES);
+    return origin_pack((const Origin[]){low, low, high, high}, SLOT_FULL);
+}
 
 /* Gives each undefined slot of `out` its origin, from those of its undefined bytes (see origin_of_byte). */
 void shadow_pack_origins(Shadow *out, const Origin *bytes, UInt size);

@@ -48,6 +48,11 @@ typedef struct {
 
 /* For a slot that holds copies of an undefined sign. A number that is undefined throughout is named by its start. */
 static Origin extended_slot(const Extension *e, const Bits *result, UInt slot) {
+    UInt first = slot * SLOT_BITS & ~(e->width - 1);
+    if (e->width >= SLOT_BITS && bits_lane(result, e->width, e->width == 64 ? slot / 2 : slot) == low_bits(e->width))
+        return blame_bit(e->in, first + e->count);
+    if (e->width == 16 && result->u32[slot] == SLOT_FULL)
+        return origin_of_halves(blame_bit(e->in, first + e->count), blame_bit(e->in, first + 16 + e->count));
     Origin bytes[4];
     for (UInt byte = 0; byte < 4; byte++) {
         UInt bit = slot * SLOT_BITS + 8 * byte;
@@ -57,8 +62,6 @@ static Origin extended_slot(const Extension *e, const Bits *result, UInt slot) {
             continue;
         if (lane == low_bits(e->width)) {
             bytes[byte] = blame_bit(e->in, start + e->count);
-            if (e->width >= SLOT_BITS)
-                return bytes[byte];
         } else if (bit - start + 8 <= e->kept || !(lane & sign_bit(e->width))) {
             bytes[byte] = moved_byte(e->in, bit + e->count, result->u8[bit / 8]);
         } else {
@@ -90,13 +93,11 @@ static void shift_blindly(const Step *step) {
     }
 }
 
-ALWAYS_INLINE void shift(const Step *step, Direction direction) {
+ALWAYS_INLINE void shift_lanes(const Step *step, UInt width, UInt bytes, Direction direction) {
     if (UNLIKELY(step->in[1]->undefined.u8[0])) {
         shift_blindly(step);
         return;
     }
-    UInt width = step->rule->lane_bits;
-    UInt bytes = step->out_bytes;
     UInt count = step->value[1]->u8[0];
     shadow_clear(step->out);
     /* VEX leaves a scalar's count to the host's instruction, which drops its high bits. Rotations by 0 rely on that. */
@@ -120,16 +121,23 @@ ALWAYS_INLINE void shift(const Step *step, Direction direction) {
     }
 }
 
+ALWAYS_INLINE void shift(const Step *step, UInt width, Direction direction) {
+    if (width >= SLOT_BITS && step->out_bytes == width / 8)
+        shift_lanes(step, width, width / 8, direction);
+    else
+        shift_lanes(step, width, step->out_bytes, direction);
+}
+
 void rule_shift_left(const Step *step) {
-    shift(step, LEFT);
+    FOR_LANE_WIDTH(step, shift, LEFT);
 }
 
 void rule_shift_right(const Step *step) {
-    shift(step, RIGHT);
+    FOR_LANE_WIDTH(step, shift, RIGHT);
 }
 
 void rule_shift_right_signed(const Step *step) {
-    shift(step, RIGHT_SIGNED);
+    FOR_LANE_WIDTH(step, shift, RIGHT_SIGNED);
 }
 
 void rule_sign_extend(const Step *step) {

@@ -45,13 +45,17 @@ ALWAYS_INLINE void assembly_finish(Assembly *assembly, UInt lanes) {
         shadow_pack_origins(assembly->out, assembly->narrow, lanes * assembly->bytes);
 }
 
-void rule_interleave(const Step *step) {
+ALWAYS_INLINE void interleave(const Step *step, UInt width) {
     Assembly assembly;
-    UInt lanes = assembly_start(&assembly, step, step->rule->lane_bits);
+    UInt lanes = assembly_start(&assembly, step, width);
     UInt start = step->rule->variant * step->out_bytes / 2;
     for (UInt lane = 0; lane < lanes; lane++)
         assembly_copy(&assembly, lane, step->in[1 - lane % 2], start + lane / 2 * assembly.bytes);
     assembly_finish(&assembly, lanes);
+}
+
+void rule_interleave(const Step *step) {
+    FOR_LANE_WIDTH(step, interleave);
 }
 
 void rule_alternate_lanes(const Step *step) {

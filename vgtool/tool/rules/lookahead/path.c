@@ -72,26 +72,24 @@ Piece path_memory(const Path *path, Addr address, UInt bytes) {
     return read_piece(path, True, address, bytes);
 }
 
-static void write_value(const Write **newest, Write write, const Value *value, UInt bytes) {
-    write.bytes = VG_MIN(bytes, 8);
-    for (UInt done = 0; done < bytes; done += 8, write.where += 8) {
-        write.older = *newest;
-        write.piece = value->piece[done / 8];
-        writes[n_writes] = write;
+ALWAYS_INLINE void write_value(const Write **newest, Write first, const Value *value, UInt bytes) {
+    for (UInt done = 0; done < bytes; done += 8) {
+        const Piece *piece = &value->piece[done / 8];
+        writes[n_writes] = (Write){*newest, first.where + done, first.writer, VG_MIN(bytes, 8), first.is_push, *piece};
         *newest = &writes[n_writes++];
     }
 }
 
-static Bool is_readable(Piece address, UInt bytes) {
-    Addr end = address.bits.undefined ? 0 : client_readable_end(address.bits.min);
-    return end && bytes <= end - address.bits.min && shadow_covers(address.bits.min, bytes);
+static Bool is_readable(Partial address, UInt bytes) {
+    Addr end = address.undefined ? 0 : client_readable_end(address.min);
+    return end && bytes <= end - address.min && shadow_covers(address.min, bytes);
 }
 
 /* Sets *exit if the action leaves the instruction. */
 static Stop run_action(Path *path, const Instruction *instruction, UInt index, ForkChoice choice, Addr *exit) {
     const Action *action = &instruction->actions[index];
     Piece *out = temporaries[index].piece;
-    Piece first = temporaries[action->operand[0]].piece[0];
+    const Partial *first = &temporaries[action->operand[0]].piece[0].bits;
     UInt data = action->operand[action->kind == ACTION_STORE];
     UInt data_bytes = instruction->actions[data].bytes;
     switch (action->kind) {
@@ -109,24 +107,23 @@ static Stop run_action(Path *path, const Instruction *instruction, UInt index, F
                     data_bytes);
         return STOP_NONE;
     case ACTION_LOAD:
-        if (!is_readable(first, action->bytes))
+        if (!is_readable(*first, action->bytes))
             return STOP_LOST;
         for (UInt done = 0; done < action->bytes; done += 8)
-            *out++ = path_memory(path, first.bits.min + done, VG_MIN(action->bytes, 8));
+            *out++ = path_memory(path, first->min + done, VG_MIN(action->bytes, 8));
         return STOP_NONE;
     case ACTION_STORE:
-        if (!is_readable(first, data_bytes))
+        if (!is_readable(*first, data_bytes))
             return STOP_LOST;
-        write_value(&path->memory,
-                    (Write){.where = first.bits.min, .is_push = instruction->writes == PARTS_STACK_POINTER},
+        write_value(&path->memory, (Write){.where = first->min, .is_push = instruction->writes == PARTS_STACK_POINTER},
                     &temporaries[data], data_bytes);
         return STOP_NONE;
     case ACTION_EXIT:
         if (!action->number)
-            return word_max(first.bits) ? STOP_LOST : STOP_NONE;
-        if (first.bits.undefined && choice == FORK_STOP)
+            return word_max(*first) ? STOP_LOST : STOP_NONE;
+        if (first->undefined && choice == FORK_STOP)
             return STOP_FORK;
-        if (first.bits.undefined ? choice == FORK_TAKE : first.bits.min != 0)
+        if (first->undefined ? choice == FORK_TAKE : first->min != 0)
             *exit = action->number;
         return STOP_NONE;
     default:
