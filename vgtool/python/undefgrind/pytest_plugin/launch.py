@@ -67,7 +67,7 @@ class Launch:
         if not files:
             remarks.append("no report was written, so nothing is known to have been checked")
         if status not in (pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.INTERRUPTED):
-            remarks += [f"no test answered for this: {terminal.full_text(report, finding)}" for finding in report.new]
+            remarks += [f"the reports have this finding: {terminal.full_text(report, finding)}" for finding in report.new]
         if remarks and status == pytest.ExitCode.OK:
             status = pytest.ExitCode.TESTS_FAILED
         return status, [f"undefgrind: {remark}" for remark in remarks] + self._other_log_lines(files)
