@@ -10,7 +10,7 @@ MIB = 1 << 20
 LARGE = f"{20 * MIB + 1} undefined, 1 defined"
 EXPECTED = {
     **dict.fromkeys(["malloc", "new", "new[]", "nothrow new", "nothrow new[]", "realloc of nothing"], "13 undefined"),
-    **dict.fromkeys(["memalign", "valloc", "posix_memalign", "failed read"], "13 undefined"),
+    **dict.fromkeys(["memalign", "valloc", "posix_memalign", "failed read", "reallocarray of nothing"], "13 undefined"),
     **dict.fromkeys(["aligned new", "aligned new[]", "aligned nothrow new", "aligned_alloc"], "128 undefined"),
     **dict.fromkeys(["static", "calloc"], "13 defined"),
     **dict.fromkeys(["realloc to more", "realloc to less and more", "reallocarray"], "5 defined, 8 undefined"),

@@ -72,6 +72,7 @@ static void heap() {
     show("realloc of nothing", realloc(nullptr, 13), 13);
     show("realloc to more", realloc(written(malloc(8), 5), 13), 13);
     show("realloc to less and more", realloc(realloc(written(malloc(16), 16), 5), 13), 13);
+    show("reallocarray of nothing", reallocarray(nullptr, 13, 1), 13);
     show("reallocarray", reallocarray(calloc(1, 5), 13, 1), 13);
 
     char *block = written(malloc(64), 64);

@@ -78,6 +78,8 @@ Bool heap_is_block(const void *block) {
 }
 
 void *heap_realloc(ThreadId tid, void *old, SizeT size) {
+    if (old == NULL)
+        return heap_malloc(tid, size);
     SizeT old_size;
     if (!blocks_size_of((Addr)old, &old_size)) {
         report_invalid_free(tid, trace_of_thread(tid), (Addr)old);
