@@ -27,7 +27,7 @@ Bool heap_process_option(const HChar *option) {
 
 /* Its slack is defined, since vector code may read it and then ignore what it read in ways that no rule follows. */
 static inline Bool allocate(ThreadId tid, SizeT size, SizeT alignment, BlockExtent *block) {
-    if (!blocks_allocate(size, alignment > VG_(clo_alignment) ? alignment : VG_(clo_alignment), trace_of_thread(tid), block))
+    if (!blocks_allocate(size, alignment > VG_(clo_alignment) ? alignment : VG_(clo_alignment), trace_of_heap_call(tid), block))
         return False;
     bytes_fill(shadow_bits(block->start + size), 0, block->capacity - size);
     return True;
@@ -59,7 +59,7 @@ void *heap_calloc(ThreadId tid, SizeT count, SizeT size) {
 }
 
 void heap_free(ThreadId tid, void *start) {
-    const Trace *where = trace_of_thread(tid);
+    const Trace *where = trace_of_heap_call(tid);
     BlockExtent block;
     if (UNLIKELY(!blocks_free((Addr)start, where, &block))) {
         report_invalid_free(tid, where, (Addr)start);

@@ -1,6 +1,7 @@
 #include "origin/trace.h"
 
 #include "pub_tool_hashtable.h"
+#include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
 
@@ -12,6 +13,7 @@
 #include "shadow/thread.h"
 
 enum { DEEPEST_TRACE = 500 /* the core's limit for --num-callers */, N_RECENT = 1 << 12, RECENT_DEPTH = 32 };
+enum { BRIEF_DEPTH = 6 };
 
 /* A stack that was seen lately, and where its return addresses lay. Finding them all in place is several times cheaper
    than unwinding, since no load waits for another. */
@@ -24,10 +26,14 @@ typedef struct {
 static VgHashTable *traces;
 static Recent recent[N_RECENT];
 static UInt generation;
-static const PythonStack *(*python_reader)(ThreadId tid);
+static PythonReader python_reader;
+static Addr interpreter_start;
+static SizeT interpreter_size;
 
-void trace_set_python_reader(const PythonStack *(*reader)(ThreadId tid)) {
+void trace_set_python_reader(PythonReader reader, Addr interpreter, SizeT size) {
     python_reader = reader;
+    interpreter_start = interpreter;
+    interpreter_size = size;
 }
 
 static const Trace *intern(const Addr *ips, UInt depth, const PythonStack *python) {
@@ -68,12 +74,13 @@ static Bool still_holds(const Recent *seen, const CodePoint *point, Addr stack_e
     return True;
 }
 
-static const Trace *unwind(const CodePoint *point, Addr stack_end, const PythonStack *python, Recent *seen) {
+static const Trace *unwind(const CodePoint *point, Addr stack_end, const PythonStack *python, Bool brief,
+                           Recent *seen) {
     Addr ips[DEEPEST_TRACE];
     CodePoint frame = *point;
-    UInt depth = 1;
+    UInt depth = 1, limit = brief ? VG_MIN(BRIEF_DEPTH, VG_(clo_backtrace_size)) : VG_(clo_backtrace_size);
     ips[0] = point->ip;
-    for (; depth < (UInt)VG_(clo_backtrace_size) && unwind_frame(&frame, stack_end); depth++) {
+    for (; depth < limit && unwind_frame(&frame, stack_end); depth++) {
         ips[depth] = frame.ip;
         if (depth < RECENT_DEPTH)
             seen->return_offsets[depth] = frame.sp - sizeof(Addr) - point->sp;
@@ -83,16 +90,27 @@ static const Trace *unwind(const CodePoint *point, Addr stack_end, const PythonS
     return seen->trace;
 }
 
-const Trace *trace_at(ThreadId tid, const CodePoint *point) {
-    const PythonStack *python = python_reader != NULL ? python_reader(tid) : NULL;
+static const Trace *find(ThreadId tid, const CodePoint *point, Bool in_heap_call) {
     Addr stack_end = client_readable_end(point->sp);
     CodePoint caller = *point;
-    if (!unwind_frame(&caller, stack_end))
+    Bool has_caller = unwind_frame(&caller, stack_end);
+    Bool brief = in_heap_call && has_caller && caller.ip - interpreter_start < interpreter_size;
+    const PythonStack *python = python_reader != NULL ? python_reader(tid, brief) : NULL;
+    if (!has_caller)
         return intern(&point->ip, 1, python);
     Recent *seen = &recent[hash_add(point->ip + (caller.ip << 20), point->sp + ((UWord)python << 16)) % N_RECENT];
     if (still_holds(seen, point, stack_end) && seen->trace->python == python)
         return seen->trace;
-    return unwind(point, stack_end, python, seen);
+    return unwind(point, stack_end, python, brief, seen);
+}
+
+const Trace *trace_at(ThreadId tid, const CodePoint *point) {
+    return find(tid, point, False);
+}
+
+const Trace *trace_of_heap_call(ThreadId tid) {
+    CodePoint point = thread_point(tid);
+    return find(tid, &point, True);
 }
 
 const Trace *trace_of_thread(ThreadId tid) {

@@ -25,6 +25,10 @@ typedef struct {
 /* The stack of a thread that is in a system call, a client request or a hook. */
 const Trace *trace_of_thread(ThreadId tid);
 
+/* The same for a thread in malloc or free, but brief if the Python interpreter called that. Its objects come and go at
+   nearly every instruction of a program, and importing one framework would leave millions of whole stacks. */
+const Trace *trace_of_heap_call(ThreadId tid);
+
 const Trace *trace_at(ThreadId tid, const CodePoint *point);
 
 /* A stack of one frame, with no Python part. */
@@ -36,7 +40,10 @@ ExeContext *trace_context(const Trace *trace);
 /* Call after anything that may have loaded or unloaded an object. */
 void trace_note_loaded_objects(void);
 
-/* `reader` is called for every trace from now on, which includes each malloc and free. */
-void trace_set_python_reader(const PythonStack *(*reader)(ThreadId tid));
+/* A brief stack is the user's innermost frame, or nothing. */
+typedef const PythonStack *(*PythonReader)(ThreadId tid, Bool brief);
+
+/* `reader` is called for every trace from now on. The range is the interpreter's own code, and may be empty. */
+void trace_set_python_reader(PythonReader reader, Addr interpreter, SizeT size);
 
 #endif

@@ -4,6 +4,8 @@
    led to it, and after KEPT_FRAMES; but it always reaches the user's innermost frame, since that tells causes apart. */
 #include "tensor/adapter.h"
 
+#include "pub_tool_libcbase.h"
+#include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_threadstate.h"
@@ -109,11 +111,11 @@ static Addr innermost_frame(Addr state) {
     return frame;
 }
 
-static const PythonStack *read_stack(ThreadId tid) {
+static const PythonStack *read_stack(ThreadId tid, Bool brief) {
     if (thread_states[tid] == 0)
         return NULL;
     PythonSite *sites[KEPT_FRAMES + 1];
-    UInt depth = 0;
+    UInt depth = 0, kept = brief ? 0 : KEPT_FRAMES;
     Bool has_user_frame = False;
     Addr frame = innermost_frame(thread_states[tid]);
     for (UInt n = 0; frame != 0 && n < WALKED_FRAMES && is_readable(frame, CPYTHON_FRAME_BYTES); n++) {
@@ -124,9 +126,9 @@ static const PythonStack *read_stack(ThreadId tid) {
         if (seen->owner == CODE_IMPORTER)
             break;
         has_user_frame |= seen->owner == CODE_USER;
-        if (depth < KEPT_FRAMES || has_user_frame)
+        if (depth < kept || has_user_frame)
             sites[depth++] = seen->site;
-        if (depth >= KEPT_FRAMES && has_user_frame)
+        if (depth >= kept && has_user_frame)
             break;
     }
     return python_stack(sites, depth);
@@ -139,6 +141,12 @@ static void after_fork_in_child(ThreadId survivor) {
             thread_states[tid] = 0;
 }
 
+/* Not so for a program that has the interpreter linked in. */
+static Bool is_only_python(const DebugInfo *object) {
+    const HChar *name = VG_(basename)(VG_(DebugInfo_get_filename)(object));
+    return VG_STREQN(6, name, "python") || VG_STREQN(9, name, "libpython");
+}
+
 /* A process has one interpreter: the first that runs. */
 static Bool is_known_interpreter(Addr evaluator) {
     static Addr first;
@@ -147,7 +155,8 @@ static Bool is_known_interpreter(Addr evaluator) {
         const DebugInfo *object = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), evaluator);
         layout = object != NULL ? cpython_layout_of(object) : NULL;
         if (layout != NULL)
-            trace_set_python_reader(read_stack);
+            trace_set_python_reader(read_stack, VG_(DebugInfo_get_text_avma)(object),
+                                    is_only_python(object) ? VG_(DebugInfo_get_text_size)(object) : 0);
     }
     return evaluator == first && layout != NULL;
 }
