@@ -22,7 +22,7 @@ const Fresh *site_recent_read(Origin origin) {
 }
 
 static void look_up(Site *site, ThreadId tid, Addr a) {
-    fresh_at(tid, a, site_trace(site, tid), &site->fresh);
+    fresh_at(tid, a, site_history_trace(site, tid), &site->fresh);
     if (site->fresh.is_frame)
         site->serial = hash_add(site_epoch, site->fresh.span.end) & SERIAL_MASK;
     UInt node = origin_node((Origin){site->fresh.base + 8 * a});

@@ -17,6 +17,7 @@ typedef struct {
     Span target;        /* for writes: where `into` holds */
     Tag *into;
     UInt from, to; /* for writes: the latest node, before and after */
+    UChar traces_spent;
     Bool is_quiet; /* its writes save registers, which is no copy worth telling of */
     Bool is_hand_over; /* its writes are copies although they move nothing */
 } Site;
@@ -32,6 +33,12 @@ static inline void site_refresh(Site *site) {
 static inline const Trace *site_trace(Site *site, ThreadId tid) {
     if (site->trace == NULL)
         site->trace = trace_of_thread(tid);
+    return site->trace;
+}
+
+static inline const Trace *site_history_trace(Site *site, ThreadId tid) {
+    if (site->trace == NULL)
+        site->trace = trace_for_history(tid, &site->traces_spent);
     return site->trace;
 }
 

@@ -13,17 +13,19 @@
 #include "shadow/thread.h"
 
 enum { DEEPEST_TRACE = 500 /* the core's limit for --num-callers */, N_RECENT = 1 << 12, RECENT_DEPTH = 32 };
-enum { BRIEF_DEPTH = 6 };
+enum { BRIEF_DEPTH = 6, HISTORY_DEPTH = 3, HISTORY_BUDGET = 100 };
 
 /* A stack that was seen lately, and where its return addresses lay. Finding them all in place is several times cheaper
    than unwinding, since no load waits for another. */
 typedef struct {
     Addr sp;
     const Trace *trace;
+    UInt depth_limit;
     UInt return_offsets[RECENT_DEPTH]; /* from sp, for ips[1] onward */
 } Recent;
 
 static VgHashTable *traces;
+static ULong n_traces;
 static Recent recent[N_RECENT];
 static UInt generation;
 static PythonReader python_reader;
@@ -49,6 +51,7 @@ static const Trace *intern(const Addr *ips, UInt depth, const PythonStack *pytho
         *trace = (Trace){.hash = hash, .python = python, .epoch = epoch, .depth = depth};
         bytes_move(trace->ips, ips, depth * sizeof(Addr));
         VG_(HT_add_node)(traces, trace);
+        n_traces++;
     }
     return trace;
 }
@@ -74,23 +77,24 @@ static Bool still_holds(const Recent *seen, const CodePoint *point, Addr stack_e
     return True;
 }
 
-static const Trace *unwind(const CodePoint *point, Addr stack_end, const PythonStack *python, Bool brief,
+static const Trace *unwind(const CodePoint *point, Addr stack_end, const PythonStack *python, UInt limit,
                            Recent *seen) {
     Addr ips[DEEPEST_TRACE];
     CodePoint frame = *point;
-    UInt depth = 1, limit = brief ? VG_MIN(BRIEF_DEPTH, VG_(clo_backtrace_size)) : VG_(clo_backtrace_size);
+    UInt depth = 1;
     ips[0] = point->ip;
     for (; depth < limit && unwind_frame(&frame, stack_end); depth++) {
         ips[depth] = frame.ip;
         if (depth < RECENT_DEPTH)
             seen->return_offsets[depth] = frame.sp - sizeof(Addr) - point->sp;
     }
+    seen->depth_limit = limit;
     seen->trace = intern(ips, depth, python);
     seen->sp = depth <= RECENT_DEPTH ? point->sp : 0;
     return seen->trace;
 }
 
-static const Trace *find(ThreadId tid, const CodePoint *point, Bool in_heap_call) {
+static const Trace *find(ThreadId tid, const CodePoint *point, UInt limit, Bool in_heap_call) {
     Addr stack_end = client_readable_end(point->sp);
     CodePoint caller = *point;
     Bool has_caller = unwind_frame(&caller, stack_end);
@@ -98,19 +102,30 @@ static const Trace *find(ThreadId tid, const CodePoint *point, Bool in_heap_call
     const PythonStack *python = python_reader != NULL ? python_reader(tid, brief) : NULL;
     if (!has_caller)
         return intern(&point->ip, 1, python);
+    limit = VG_MIN(brief ? BRIEF_DEPTH : limit, (UInt)VG_(clo_backtrace_size));
     Recent *seen = &recent[hash_add(point->ip + (caller.ip << 20), point->sp + ((UWord)python << 16)) % N_RECENT];
-    if (still_holds(seen, point, stack_end) && seen->trace->python == python)
+    if (still_holds(seen, point, stack_end) && seen->trace->python == python && seen->depth_limit == limit)
         return seen->trace;
-    return unwind(point, stack_end, python, brief, seen);
+    return unwind(point, stack_end, python, limit, seen);
 }
 
 const Trace *trace_at(ThreadId tid, const CodePoint *point) {
-    return find(tid, point, False);
+    return find(tid, point, DEEPEST_TRACE, False);
 }
 
 const Trace *trace_of_heap_call(ThreadId tid) {
     CodePoint point = thread_point(tid);
-    return find(tid, &point, True);
+    return find(tid, &point, DEEPEST_TRACE, True);
+}
+
+const Trace *trace_for_history(ThreadId tid, UChar *spent) {
+    CodePoint point = thread_point(tid);
+    if (*spent >= HISTORY_BUDGET)
+        return find(tid, &point, HISTORY_DEPTH, False);
+    ULong before = n_traces;
+    const Trace *trace = trace_at(tid, &point);
+    *spent += n_traces != before;
+    return trace;
 }
 
 const Trace *trace_of_thread(ThreadId tid) {

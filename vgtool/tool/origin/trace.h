@@ -29,6 +29,11 @@ const Trace *trace_of_thread(ThreadId tid);
    nearly every instruction of a program, and importing one framework would leave millions of whole stacks. */
 const Trace *trace_of_heap_call(ThreadId tid);
 
+/* The same for an instruction that reads or copies undefined data. *spent is 0 at first, and counts its different
+   stacks. Past a hundred it gets only its innermost native frames, or copying a struct's padding could fill memory with
+   them. */
+const Trace *trace_for_history(ThreadId tid, UChar *spent);
+
 const Trace *trace_at(ThreadId tid, const CodePoint *point);
 
 /* A stack of one frame, with no Python part. */

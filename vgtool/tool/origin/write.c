@@ -51,7 +51,7 @@ static inline Origin stored(Site *site, ThreadId tid, Origin origin, Addr a, Pla
         aim(site, a);
     if (UNLIKELY(node != site->from)) {
         site->from = node;
-        site->to = node_copy(node, &(Copy){site_trace(site, tid), site->into});
+        site->to = node_copy(node, &(Copy){site_history_trace(site, tid), site->into});
     }
     return origin_with_node(origin, site->to);
 }

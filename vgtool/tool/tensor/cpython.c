@@ -78,7 +78,7 @@ static const PythonCode *read_code(Addr object) {
     lines.bytes = bytes;
     const PythonCode *code = python_code(file, function, &lines);
     VG_(free)(bytes);
-    return python_code_owner(code) != CODE_OURS ? code : NULL;
+    return python_code_owner(code) != CODE_HIDDEN ? code : NULL;
 }
 
 /* The frame is readable. Returns NULL if it is left out. */

@@ -40,8 +40,9 @@ static const struct {
     CodeOwner owner;
 } owners[] = {
     {"<frozen importlib._bootstrap*", CODE_IMPORTER},
-    {"*/undefgrind/_arrays.py", CODE_OURS},
-    {"*/undefgrind/_client.py", CODE_OURS},
+    {"*/undefgrind/_arrays.py", CODE_HIDDEN},
+    {"*/undefgrind/_client.py", CODE_HIDDEN},
+    {"<shim>", CODE_HIDDEN},
     {"<stdin*", CODE_USER},
     {"<*python-input-*", CODE_USER},
     {"<*", CODE_LIBRARY}, /* frozen, or generated as the methods of a dataclass are */

@@ -8,7 +8,7 @@ typedef enum {
     CODE_USER,
     CODE_LIBRARY,
     CODE_IMPORTER, /* the library code that loads and runs a module */
-    CODE_OURS,     /* the package undefgrind, whose frames tell the user nothing */
+    CODE_HIDDEN,   /* tells the user nothing: the package undefgrind, and the shim of 3.12 for a call from C */
 } CodeOwner;
 
 /* What is kept of a code object, which the client may free at any time. */
