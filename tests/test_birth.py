@@ -18,6 +18,7 @@ EXPECTED = {
     "large malloc": f"{LARGE}, {16 * MIB - 2} undefined",
     "large realloc": f"{LARGE}, {20 * MIB - 2} undefined",
     "large calloc": f"{36 * MIB} defined",
+    "pvalloc": "4096 undefined",
     "brk": "100 undefined",
     **dict.fromkeys(["mmap", "committed reservation", "shmat"], "4096 defined"),
     **dict.fromkeys(["mmap over undefined", "MADV_DONTNEED"], "4096 defined, 4096 undefined"),

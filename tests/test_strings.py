@@ -60,3 +60,15 @@ def test_the_compiler_added_no_calls():
     assert objects
     called = set(re.findall(r" [Uw] (\w+)", output_of("nm", *objects)))
     assert called - {"_GLOBAL_OFFSET_TABLE_"} == {"memmem", "__chk_fail", "__ctype_tolower_loc"}
+
+
+def test_a_c_library_without_debug_symbols(tmp_path):
+    """The loader's string functions then have no names, and cannot be replaced."""
+    for name in ["libc.so.6", "ld-linux-x86-64.so.2"]:
+        library = output_of("gcc", f"-print-file-name={name}")
+        run_command("objcopy", "-S", "-R", ".note.gnu.build-id", "-R", ".gnu_debuglink", library, tmp_path / name)
+    loader = [tmp_path / "ld-linux-x86-64.so.2", "--library-path", tmp_path]
+    opens_libraries = compile_program(PROGRAMS / "client_control.cpp", build="gcc-O2", flags=["-pthread"])
+    run_tool(*loader, opens_libraries, "libraries").assert_clean()
+    strings = compile_program(PROGRAMS / "strings_correct.c", build="gcc-O2", flags=NO_INLINING)
+    run_tool(*loader, strings, "C").assert_clean()

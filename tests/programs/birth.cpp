@@ -66,6 +66,7 @@ static void heap() {
     show("aligned_alloc", aligned_alloc(64, 128), 128);
     show("memalign", memalign(PAGE, 13), 13);
     show("valloc", valloc(13), 13);
+    show("pvalloc", pvalloc(13), PAGE);
     if (posix_memalign(&aligned, 256, 13) == 0)
         show("posix_memalign", aligned, 13);
     show("calloc", calloc(13, 1), 13);
