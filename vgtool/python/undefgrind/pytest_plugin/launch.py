@@ -4,7 +4,6 @@ import json
 import os
 import re
 import shlex
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,10 +14,12 @@ from typing import Any
 
 import pytest
 
+from .launcher import find_launcher
 from .trail import REPORT_VARIABLE, Trail
 
 # As pytest loads plugins, before it has added the folders of tests.
 _MODULE_PATH = list(sys.path)
+_SECOND_PYTEST = str(Path(__file__).with_name("second_pytest.py"))
 
 # Gives each process that is started this way a report file of its own, which its children share.
 _NAME_THE_REPORT = f'export {REPORT_VARIABLE}="$0-$$.jsonl"; exec "$@"'
@@ -34,7 +35,7 @@ class Launch:
             if not option.startswith("-") or option.startswith("--report-file="):
                 hint = "use --undefgrind-reports=FOLDER" if option.startswith("-") else "it must begin with -"
                 raise pytest.UsageError(f"--undefgrind cannot pass the option {option!r} to the tool: {hint}")
-        launcher = _find_launcher(config.getoption("undefgrind_launcher"))
+        launcher = find_launcher(config.getoption("undefgrind_launcher"))
         trial = subprocess.run([launcher, "-q", *options, "--vgdb=no", "true"], stdin=subprocess.DEVNULL, check=False)
         if trial.returncode:
             raise pytest.UsageError(f"--undefgrind: {shlex.join([launcher, *options])} cannot run a program")
@@ -67,7 +68,9 @@ class Launch:
         if not files:
             remarks.append("no report was written, so nothing is known to have been checked")
         if status not in (pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.INTERRUPTED):
-            remarks += [f"the reports have this finding: {terminal.full_text(report, finding)}" for finding in report.new]
+            remarks += [
+                f"the reports have this finding: {terminal.full_text(report, finding)}" for finding in report.new
+            ]
         if remarks and status == pytest.ExitCode.OK:
             status = pytest.ExitCode.TESTS_FAILED
         return status, [f"undefgrind: {remark}" for remark in remarks] + self._other_log_lines(files)
@@ -84,12 +87,12 @@ class Launch:
 
 def run_again(config: pytest.Config) -> int:
     """Runs the whole session in a second pytest, and returns the exit status."""
-    if _is_second_pytest():
+    if sys.argv[:1] == [_SECOND_PYTEST]:
         raise pytest.UsageError("--undefgrind: the launcher ran pytest, but not under undefgrind")
     if capture := config.pluginmanager.get_plugin("capturemanager"):
         capture.stop_global_capturing()
     launch = Launch(config)
-    command = [*launch.python, "-m", str(__package__), *map(str, config.invocation_params.args)]
+    command = [*launch.python, _SECOND_PYTEST, *map(str, config.invocation_params.args)]
     environment = os.environ | {"UNDEFGRIND_PYTEST_PATH": json.dumps(_MODULE_PATH)}
     with subprocess.Popen(command, env=environment, cwd=config.invocation_params.dir) as child:
         # The terminal sends SIGINT to both processes. A job's timeout may signal only this one.
@@ -136,20 +139,3 @@ def refuse_launch_options(config: pytest.Config) -> None:
             raise pytest.UsageError(
                 f"{option} has no effect, since the tool is already running. Start pytest by itself."
             )
-
-
-def _is_second_pytest() -> bool:
-    return getattr(sys.modules["__main__"], "__package__", None) == __package__
-
-
-def _find_launcher(named: str | None) -> str:
-    """The one named, or that of the checkout which this package is in, or the installed one."""
-    checkout = Path(__file__).resolve().parent.parent.parent
-    own = [str(checkout.parent.parent / "scripts/run")] if checkout.match("vgtool/python") else []
-    for candidate in [named] if named else [*own, "undefgrind"]:
-        if found := shutil.which(candidate):
-            return os.path.abspath(found)
-    raise pytest.UsageError(
-        f"--undefgrind: cannot find the program {named or 'undefgrind'}. Install the tool and put it on PATH,"
-        " or name a checkout's scripts/run with --undefgrind-launcher=PROGRAM."
-    )

@@ -71,7 +71,12 @@ def _card(report: Report, finding: Finding, is_open: bool) -> Markup:
         "details",
         tag("summary", _badge(finding.state), tag("h2", finding.message)),
         tag("p", f"{finding.headline} · {finding.tally} · ", link, class_="about"),
-        tag("div", tag("ol", (_step(report, finding, step) for step in report.story_of(finding))), drawing, class_="story"),
+        tag(
+            "div",
+            tag("ol", (_step(report, finding, step) for step in report.story_of(finding))),
+            drawing,
+            class_="story",
+        ),
         tag("dl", pairs),
         (
             tag("details", tag("summary", title), tag("pre", text), class_="text")
