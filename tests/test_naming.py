@@ -6,7 +6,7 @@ from naming_checks import PROGRAMS, mistakes
 
 
 @pytest.mark.parametrize("build", BUILDS)
-@pytest.mark.parametrize("name", ["heap.c", "stack.c", "heap.cpp", "layouts.cpp"])
+@pytest.mark.parametrize("name", ["heap.c", "stack.c", "owners.c", "owners.cpp", "heap.cpp", "layouts.cpp"])
 def test_names(name, build):
     source = PROGRAMS / name
     run = run_tool(compile_program(source, build=build, flags=["-std=c++17"] * name.endswith(".cpp")))

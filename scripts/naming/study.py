@@ -21,7 +21,7 @@ Finding = dict[str, Any]
 def planted_members(source: Path) -> Iterator[tuple[str, str]]:
     owner = ""
     for line in source.read_text().splitlines():
-        if match := re.search(r"(?:struct|class) (\w+)[^;<]*(<.*>)? \{$", line):
+        if match := re.match(r"(?:template <.*?> )?(?:struct|class) (\w+)", line):
             owner = match[1]
         elif match := re.search(r"(\w+) FORGET\(", line):
             yield owner, match[1]

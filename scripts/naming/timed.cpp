@@ -30,6 +30,7 @@ int main() {
     time_use(record->second);
     Local on_stack;
     time_use(on_stack.late);
-    time_use((new Local)->late);
+    Local *on_heap = new Local;
+    time_use(on_heap->late);
 }
 #endif

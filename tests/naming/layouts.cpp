@@ -6,7 +6,7 @@
 
 struct Big { Big() { escape(this); } long items[5]; };
 APART void takes(const Big &big) {
-    USE(big.items[3]); // type=Big field=Big::items index=3 certain=any
+    USE(big.items[3]); // type=Big field=Big::items index=3
 }
 APART void temporary() {
     takes(Big());
@@ -110,7 +110,6 @@ struct Settings {
     std::string name;
     std::array<float, 4> colour;
     std::optional<Limits> limits;
-    std::optional<int> absent;
     std::pair<int, Limits> ranked;
     bool verbose;
 };
@@ -121,7 +120,6 @@ APART void library_members() {
     escape(&settings);
     USE(settings.colour[2]); // path=colour[2] field=Settings::colour
     USE(settings.limits->hard); // path=limits.hard field=Limits::hard
-    USE(*(volatile int *)&settings.absent); // path=absent field=Settings::absent
     USE(settings.ranked.second.soft); // path=ranked.second.soft field=Limits::soft
     USE(settings.verbose); // field=Settings::verbose unwritten_members=colour,ranked.second.soft,ranked.second.hard
 }

@@ -111,7 +111,9 @@ void answer_name(const Question *question) {
     wire_put(&facts, sizeof facts);
     for (int i = 0; i < NAME_STRINGS; i++)
         wire_put_string(strings[i]);
-    wire_put_number(subject.variable != NULL);
+    wire_put_number((subject.builder != NULL) + (subject.variable != NULL));
+    if (subject.builder != NULL)
+        put_position(source_declaration(subject.builder));
     if (subject.variable != NULL)
         put_position(source_declaration(subject.variable));
     wire_put_number(members.count);

@@ -153,45 +153,60 @@ static uint64_t distance(const Binding *binding, uint64_t address) {
     return least + 1;
 }
 
+/* The lower, the better a variable's claim. Optimised code may keep a variable in a member of another that has the same
+   value, and an inlined function may have its caller's variable as a parameter. */
+static uint64_t claim(const Binding *binding, uint64_t address) {
+    return 4 * distance(binding, address) + 2 * !binding->is_lasting + binding->variable->is_parameter;
+}
+
+static bool is_same(Occupant a, Occupant b) {
+    return a.variable != NULL && a.start == b.start && equal(a.variable->name, b.variable->name) &&
+           equal(type_name(a.type), type_name(b.type));
+}
+
+static void narrow(int64_t *low, int64_t *high, int64_t edge, int64_t address) {
+    if (edge <= address)
+        *low = MAX(*low, edge);
+    else
+        *high = MIN(*high, edge);
+}
+
 Occupant frame_occupant(Function *function, Code code, FrameBases bases, int64_t address) {
-    Occupant best = {.low = INT64_MIN / 16, .high = INT64_MAX / 16};
-    uint64_t best_distance = UINT64_MAX;
-    uint64_t rival_distance = UINT64_MAX;
-    int64_t low = best.low;
-    int64_t high = best.high;
+    Occupant best = {.low = INT32_MIN, .high = INT64_MAX / 16, .room_low = INT32_MIN, .room_high = INT64_MAX / 16};
+    uint64_t best_claim = UINT64_MAX;
+    uint64_t rival_claim = UINT64_MAX;
     FOR_EACH(binding, *bindings_of(function)) {
+        const Variable *variable = binding->variable;
         Slot slot;
-        if (binding->kind != BOUND_IN_MEMORY || binding->variable->name == NULL || !binding_slot(binding, code, &slot))
+        if (binding->kind != BOUND_IN_MEMORY || variable->name == NULL || !binding_slot(binding, code, &slot))
             continue;
         int64_t start = frame_address(bases, slot);
         if (start == UNKNOWN_ADDRESS)
             continue;
-        if (start > address) {
-            high = MIN(high, start);
+        /* The type of a variable above the address does not matter, and may be costly to find. */
+        const Type *type = start <= address ? type_of(function->module, (Dwarf_Die *)&variable->die) : &type_opaque;
+        int64_t end = start + (int64_t)(binding->piece_size ?: type->size);
+        bool owns_slot = binding->is_lasting && binding_holds(binding, code.address);
+        narrow(&best.low, &best.high, start, address);
+        narrow(&best.low, &best.high, end, address);
+        if (start > address || end <= address) {
+            if (owns_slot)
+                narrow(&best.room_low, &best.room_high, start > address ? start : end, address);
             continue;
         }
-        Dwarf_Die *die = (Dwarf_Die *)&binding->variable->die;
-        const Type *type = type_of(function->module, die);
-        int64_t end = start + (int64_t)(binding->piece_size ?: type->size);
-        low = MAX(low, end <= address ? end : start);
-        if (end <= address)
-            continue;
-        high = MIN(high, end);
-
-        /* An inlined function may have its caller's variable as a parameter or as its result: the outermost owns it. */
-        uint64_t far = 2 * distance(binding, code.address) + binding->variable->is_parameter;
-        Occupant occupant = {binding->variable, type, start - (int64_t)binding->piece_start, .certain = true};
-        bool is_same = best.variable != NULL && best.start == occupant.start && equal(best.variable->name, binding->variable->name) &&
-                       equal(type_name(best.type), type_name(type));
-        if (!is_same)
-            rival_distance = MIN(rival_distance, MAX(far, best_distance));
-        if (far < best_distance) {
+        Occupant occupant = best;
+        occupant.variable = variable;
+        occupant.type = type;
+        occupant.start = start - (int64_t)binding->piece_start;
+        occupant.owns_slot = owns_slot;
+        uint64_t its_claim = claim(binding, code.address);
+        if (!is_same(best, occupant))
+            rival_claim = MIN(rival_claim, MAX(its_claim, best_claim));
+        if (its_claim < best_claim) {
             best = occupant;
-            best_distance = far;
+            best_claim = its_claim;
         }
     }
-    best.low = low;
-    best.high = high;
-    best.certain = rival_distance == UINT64_MAX || (best_distance <= 1 && rival_distance > best_distance);
+    best.certain = rival_claim == UINT64_MAX || (best_claim < 4 && rival_claim > best_claim);
     return best;
 }

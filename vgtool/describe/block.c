@@ -85,24 +85,37 @@ static const char *library_object(Function *function, Code code, const Scope *in
     const Instruction *call = function_instruction_over(function, code.address);
     if (call == NULL)
         return NULL;
-    Content content = content_at(address_in_register(function, call, RDI));
+    const char *name = call_subject(function, call);
     FOR_EACH(binding, *bindings_of(function)) {
-        if (inlined == NULL || content.in_library || binding->variable->scope->routine != inlined ||
-            !equal(binding->variable->name, "this") || binding->kind != BOUND_AS_VALUE)
+        if (name != NULL || binding->variable->scope->routine != inlined || !equal(binding->variable->name, "this") ||
+            binding->kind != BOUND_AS_VALUE)
             continue;
         const Instruction *at = binding_holds(binding, call->code.address) || binding->is_lasting
                                     ? call
                                     : instruction_at((Code){code.module, binding->span.low});
         Operand object = {OPERAND_MEMORY, WORD_BYTES, binding->reg, NO_REGISTER, 1, binding->offset};
         if (at != NULL)
-            content = content_at(address_of_operand(function, at, &object));
+            name = content_owner(content_at(address_of_operand(function, at, &object)));
     }
-    return content.in_library && !name_is_library(content.name) && !starts_with(content.name, "__") ? content.name : NULL;
+    return name;
+}
+
+/* Notes the container whose member a routine is. Returns whether that is another than the one before. */
+static bool enters_container(Dwarf_Die *routine, const char **container) {
+    Dwarf_Die class;
+    const char *name = die_parent(routine, &class) ? dwarf_diename(&class) : NULL;
+    if (!starts_with_one_of(name, WORDS("vector<", "deque<", "list<", "map<", "unordered_map<")))
+        return false;
+    bool is_another = *container != NULL && !equal(name, *container);
+    *container = name;
+    return is_another;
 }
 
 /* Goes up through the library's routines that made the block. They tell its type, and their user has its owner. */
 static const char *add_library_frames(Evidence *evidence, const Question *question) {
     bool in_library = false;
+    bool is_nested = false;
+    const char *container = NULL;
     for (size_t frame = 1; frame < question->born.depth; frame++) {
         Code code = question->born.frames[frame];
         Function *function = function_at(code);
@@ -125,8 +138,11 @@ static const char *add_library_frames(Evidence *evidence, const Question *questi
                 evidence_add_view(evidence, (View){VIEW_POINTER, type_argument(code.module, die), 0, 0});
             else if (routine->parent != NULL)
                 evidence_add_view(evidence, (View){VIEW_HINT, type_target(type_of(code.module, die)), 0, ~0U});
-            if (!is_library && !module_is_runtime(code.module))
-                return in_library ? library_object(function, code, inlined) : NULL;
+            if (!is_library && !module_is_runtime(code.module)) {
+                const char *owner = in_library ? library_object(function, code, inlined) : NULL;
+                return owner != NULL && is_nested ? format("%s[]", owner) : owner;
+            }
+            is_nested |= enters_container(die, &container);
             in_library |= is_library;
         }
     }
@@ -179,39 +195,5 @@ bool subject_as_stated(const Question *question, Subject *subject) {
         return false;
     }
     subject->object = (Extent){type, 0, 8 * length};
-    return true;
-}
-
-bool subject_as_read(const Question *question, Subject *subject) {
-    Function *function = question->read.depth > 0 ? function_at(question->read.frames[0]) : NULL;
-    if (function == NULL || module_is_runtime(function->module))
-        return false;
-    const Instruction *read = function_instruction_over(function, question->read.frames[0].address);
-    const Operand *memory = read != NULL ? instruction_memory(read) : NULL;
-    if (memory == NULL || memory->size == 0)
-        return false;
-    Address address = address_of_operand(function, read, memory);
-    const Type *type = address.type;
-    int64_t size = (int64_t)type->size;
-    if (address.in_frame || size == 0 || type_is_raw(type))
-        return false;
-
-    /* The read covered the bit, and is taken to be aligned as its width allows. */
-    int64_t byte = (int64_t)(question->facts.bit / 8);
-    int64_t total = (int64_t)question->facts.size_bytes;
-    int64_t offset = (address.offset % size + size) % size;
-    int64_t width = MIN(memory->size, WORD_BYTES);
-    int64_t start = byte - (byte + (int64_t)question->facts.misalignment) % width - offset;
-    bool is_scalar = !type_is_class(type_innermost(type));
-    bool is_array = total % size == 0 && (is_scalar || (byte % size >= offset && byte % size < offset + memory->size));
-    if (question->facts.storage != STORAGE_FRAME && is_array && subject->low == 0) {
-        subject->object = (Extent){total == size ? type : type_array(type, total / size), 0, 8 * total};
-    } else if (!is_scalar && !address.is_indexed && address.offset == offset && memory->size <= WORD_BYTES && start >= 0 && start + size <= total) {
-        subject->object = (Extent){type, 8 * start, 8 * size};
-        subject->only_for_this_read = true;
-    } else {
-        return false;
-    }
-    subject->certain = false;
     return true;
 }

@@ -53,6 +53,7 @@ typedef struct {
     bool certain;
     const char *name;
     const Variable *variable; /* a stack variable */
+    const Variable *builder;  /* the same object, in the function that returned it */
     
     bool only_for_this_read;  /* it stands for whatever the same instruction reads in the memory */
     int64_t low, high;        /* the bytes of the memory for which no other subject would be chosen */

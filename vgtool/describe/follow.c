@@ -16,7 +16,7 @@ typedef struct {
 
 /* How the pointer leaves a function: as its result, or stored through one of its arguments. */
 typedef struct {
-    uint64_t result;
+    uint64_t result, second_result; /* a small struct comes back in two registers */
     uint64_t stored;
     int stored_through;
 } Exit;
@@ -129,19 +129,15 @@ static uint64_t note_call(Search *search, Function *function, const Instruction 
     if (called == NULL)
         return 0;
     const Scope *body = called->scopes.items[0];
-    const Type *returned = type_of(called->module, (Dwarf_Die *)&body->die);
-    if (arguments.registers[RDI] != 0 && type_is_class(returned) && returned->size > 2 * WORD_BYTES)
-        note_view(search, VIEW_OBJECT, returned, arguments.registers[RDI]);
-    /* A smart pointer or a container takes it, by a way that is too long to follow. */
+    if (arguments.registers[RDI] != 0 && function_result_in_memory(called) != NULL)
+        note_view(search, VIEW_OBJECT, function_result_in_memory(called), arguments.registers[RDI]);
+    /* A smart pointer takes it, by a way that is too long to follow. */
+    const char *name = dwarf_diename((Dwarf_Die *)&body->die);
     if (function != NULL && arguments.registers[RDI] == 0 && arguments.registers[RSI] != 0 && routine_is_library(body) &&
-        !routine_is_library(function_routine_at(function, call->code.address))) {
-        const char *name = dwarf_diename((Dwarf_Die *)&body->die);
-        Content owner = content_at(address_in_register(function, call, RDI));
-        if (owner.in_library && starts_with_one_of(name, WORDS("unique_ptr", "shared_ptr", "reset")))
-            evidence_add_holder(search->evidence,
-                                (Holder){owner.name, NULL, (int64_t)(arguments.registers[RSI] - search->start), true,
-                                         .frame = search->frame});
-    }
+        starts_with_one_of(name, WORDS("unique_ptr", "shared_ptr", "reset")))
+        evidence_add_holder(search->evidence,
+                            (Holder){call_subject(function, call), NULL, (int64_t)(arguments.registers[RSI] - search->start),
+                                     true, .frame = search->frame});
     if (search->callee_depth == DEEPEST_CALLEE)
         return 0;
     search->callee_depth++;
@@ -163,6 +159,20 @@ static void note_return(Search *search, Function *function, uint64_t value, Exit
         evidence_forget_casts(search->evidence);
 }
 
+static void note_returned_pair(Search *search, Function *function, const Pointers *pointers, Exit *exit) {
+    const Type *type = type_of(function->module, &function->scopes.items[0]->die);
+    if (type->kind != TYPE_STRUCT || type->size > 2 * WORD_BYTES)
+        return;
+    for (int word = 0; word < (int)type->size / WORD_BYTES; word++) {
+        uint64_t value = pointers->registers[word == 0 ? RAX : RDX];
+        Address member = {type, .offset = word * WORD_BYTES};
+        if (value != 0 && content_at(member).type->kind == TYPE_POINTER) {
+            note_stored(search, member, value, function->scopes.items[0]);
+            exit->second_result = word == 1 ? value : exit->second_result;
+        }
+    }
+}
+
 /* Runs one instruction, and returns where the thread may go on. */
 static int run(Search *search, Thread *thread, const Instruction *at, uint64_t successors[2], Exit *exit) {
     Function *function = function_at(at->code);
@@ -175,6 +185,8 @@ static int run(Search *search, Thread *thread, const Instruction *at, uint64_t s
     bool is_tail_call = at->operation == OP_JUMP && function != NULL &&
                         (count == 0 || !scope_covers(function->scopes.items[0], successors[0]));
     uint64_t result = at->operation == OP_CALL || is_tail_call ? note_call(search, function, at, pointers) : 0;
+    if (at->operation == OP_RETURN && function != NULL)
+        note_returned_pair(search, function, pointers, exit);
     if (at->operation == OP_RETURN || is_tail_call) {
         note_return(search, function, is_tail_call ? result : pointers->registers[RAX], exit);
         return 0;
@@ -223,9 +235,9 @@ void follow_allocation(Evidence *evidence, const Question *question) {
     Exit exit = {.result = search.start};
     if (equal(question->allocator, "posix_memalign"))
         exit = (Exit){.stored = search.start, .stored_through = RDI};
-    for (; search.frame < question->born.depth && (exit.result != 0 || exit.stored != 0); search.frame++) {
+    for (; search.frame < question->born.depth && (exit.result | exit.second_result | exit.stored) != 0; search.frame++) {
         Code code = question->born.frames[search.frame];
-        Pointers pointers = {.registers[RAX] = exit.result};
+        Pointers pointers = {.registers = {[RAX] = exit.result, [RDX] = exit.second_result}};
         if (exit.result != 0)
             evidence->returned_offset = (int64_t)(exit.result - search.start);
         Exit passed_on = {0};

@@ -48,6 +48,30 @@ static void gather_uses(Evidence *evidence, const Question *question, Function *
     }
 }
 
+/* Temporaries share their memory, so each class that was seen there must have the same member at the bit. */
+static bool views_agree(const Evidence *evidence, const Question *question, int64_t low, const Subject *subject) {
+    int64_t bit = (int64_t)question->facts.bit;
+    const char *field = path_to(subject->object, bit, question).field;
+    FOR_EACH(view, evidence->views) {
+        Extent other = {view->type, 8 * (low + view->offset), 8 * view->type->size};
+        if (view->kind != VIEW_OBJECT || (uint64_t)(bit - other.start_bit) >= other.length_bits)
+            continue;
+        const char *other_field = path_to(other, bit, question).field;
+        bool is_inside = other.start_bit >= subject->object.start_bit && other.length_bits < subject->object.length_bits;
+        if (other_field != field && !equal(other_field, field) && !(is_inside && other_field == NULL))
+            return false;
+    }
+    return true;
+}
+
+static bool has_own_slot(Function *function, const Variable *variable) {
+    FOR_EACH(binding, *bindings_of(function)) {
+        if (binding->variable == variable && binding->is_lasting && binding->kind == BOUND_IN_MEMORY)
+            return binding->reg == CFA || binding->reg == RSP || binding->reg == RBP;
+    }
+    return false;
+}
+
 /* Types bytes [low, high) of a frame by what their address is given to. That finds temporaries, objects that were
    placed in a buffer, and alloca blocks of a fixed size. */
 static void type_by_use(const Question *question, Function *function, FrameBases bases, int64_t low, int64_t high,
@@ -72,9 +96,34 @@ static void type_by_use(const Question *question, Function *function, FrameBases
         bool is_held = nearest != NULL && 8 * (low + nearest->offset) == subject->object.start_bit;
         subject->name = is_held ? nearest->name : NULL;
         subject->variable = is_held ? nearest->variable : NULL;
-        subject->certain = is_held && type_is_class(subject->object.type);
+        subject->certain &= type_is_class(subject->object.type) && views_agree(&evidence, question, low, subject);
     }
     evidence_free(&evidence);
+}
+
+/* A function that returns a large class builds it in its caller's memory, and its own variable is only another name for
+   that. Finds that variable. */
+static const Variable *find_builder(Function *function, FrameBases bases, Extent object) {
+    const Variable *builder = NULL;
+    Instructions all = function_instructions(function);
+    FOR_EACH(call, all) {
+        Function *callee = (*call)->operation == OP_CALL ? function_at(instruction_callee(*call).code) : NULL;
+        const Type *result = callee != NULL ? function_result_in_memory(callee) : NULL;
+        if (result == NULL || result->size != object.type->size || routine_is_library(callee->scopes.items[0]))
+            continue;
+        Address address = address_in_register(function, *call, RDI);
+        if (!address.in_frame || frame_address(bases, address.slot) != object.start_bit / 8)
+            continue;
+        FOR_EACH(variable, callee->variables) {
+            if (variable->is_parameter || variable->scope->routine->parent != NULL || variable->name == NULL ||
+                type_of(callee->module, &variable->die)->die.addr != result->die.addr || has_own_slot(callee, variable))
+                continue;
+            if (builder != NULL && builder != variable)
+                return NULL;
+            builder = variable;
+        }
+    }
+    return builder;
 }
 
 void subject_in_frame(const Question *question, Subject *subject) {
@@ -86,16 +135,30 @@ void subject_in_frame(const Question *question, Subject *subject) {
     Occupant occupant = frame_occupant(function, question->born.frames[0], bases, (int64_t)(facts->bit / 8));
     subject->low = MAX(subject->low, occupant.low);
     subject->high = MIN(subject->high, occupant.high);
+    Subject temporary = *subject;
+    if (!occupant.owns_slot && (occupant.variable == NULL || !type_is_class(type_innermost(occupant.type))))
+        type_by_use(question, function, bases, MAX(0, occupant.room_low), MIN(occupant.room_high, facts->cfa), &temporary);
     if (occupant.variable == NULL) {
-        type_by_use(question, function, bases, subject->low, MIN(subject->high, facts->cfa), subject);
-        return;
+        *subject = temporary;
+    } else if (temporary.object.type != NULL && type_is_class(temporary.object.type) && occupant.type->kind != TYPE_ARRAY) {
+        /* A scalar that is out of scope, or a copy of the temporary's member. */
+        *subject = temporary;
+        subject->certain &= routine_is_library(occupant.variable->scope->routine);
+    } else {
+        subject->object = (Extent){occupant.type, 8 * occupant.start, 8 * occupant.type->size};
+        subject->name = occupant.variable->name;
+        subject->variable = occupant.variable;
+        if (type_is_raw(occupant.type) && occupant.type->size >= 2)
+            type_by_use(question, function, bases, occupant.start, occupant.start + (int64_t)occupant.type->size, subject);
+        subject->certain &= occupant.certain;
     }
-    subject->object = (Extent){occupant.type, 8 * occupant.start, 8 * occupant.type->size};
-    subject->name = occupant.variable->name;
-    subject->variable = occupant.variable;
-    if (type_is_raw(occupant.type) && occupant.type->size >= 2)
-        type_by_use(question, function, bases, occupant.start, occupant.start + (int64_t)occupant.type->size, subject);
-    subject->certain &= occupant.certain;
+    if (subject->object.type != NULL && type_is_class(subject->object.type))
+        subject->builder = find_builder(function, bases, subject->object);
+    if (subject->variable == NULL && subject->builder != NULL) {
+        subject->variable = subject->builder;
+        subject->name = subject->builder->name;
+        subject->builder = NULL;
+    }
 }
 
 static bool grows_frame(const Instruction *at) {

@@ -7,7 +7,7 @@ typedef struct Graph {
     Map predecessors; /* Instructions, by address */
 } Graph;
 
-/* A class that is passed by value may take any number of registers, so the parameters after one have none for sure. */
+/* A class that is passed or returned by value may take any number of registers, so the parameters after one have none for sure. */
 static int next_argument_register(Dwarf_Die *parameter, int *used) {
     Dwarf_Die type;
     if (!die_reference(parameter, DW_AT_type, &type) || dwarf_peel_type(&type, &type) != 0 || die_is_class(&type))
@@ -27,7 +27,9 @@ static void add_scope(Function *function, Dwarf_Die *die, const Scope *parent) {
         LIST_ADD(scope->spans, span);
     LIST_ADD(function->scopes, scope);
 
-    int registers_used = parent == NULL ? 0 : N_ARGUMENT_REGISTERS;
+    Dwarf_Die result;
+    bool returns_class = die_reference(die, DW_AT_type, &result) && dwarf_peel_type(&result, &result) == 0 && die_is_class(&result);
+    int registers_used = parent == NULL && !returns_class ? 0 : N_ARGUMENT_REGISTERS;
     FOR_EACH_CHILD(child, die) {
         int tag = dwarf_tag(&child);
         if (tag == DW_TAG_variable || tag == DW_TAG_formal_parameter) {
@@ -94,6 +96,11 @@ const Type *routine_constructs(Module *module, const Scope *routine) {
             return type_from(module, &class);
     }
     return &type_opaque;
+}
+
+const Type *function_result_in_memory(const Function *function) {
+    const Type *result = type_of(function->module, &function->scopes.items[0]->die);
+    return type_is_class(result) && result->size > 2 * WORD_BYTES ? result : NULL;
 }
 
 static const Graph *graph_of(Function *function) {

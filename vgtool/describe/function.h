@@ -52,6 +52,9 @@ bool routine_is_library(const Scope *routine);
 /* The class of which a routine is a constructor, or an opaque type. */
 const Type *routine_constructs(Module *module, const Scope *routine);
 
+/* The class that a function builds where RDI points, or NULL if it returns anything else. */
+const Type *function_result_in_memory(const Function *function);
+
 typedef struct {
     const Instruction **items;
     size_t count;

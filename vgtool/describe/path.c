@@ -94,7 +94,7 @@ static void descend_struct(Walk *walk, Extent extent) {
 
 /* Nothing records which member of a union is meant. The line of the first read may name it, and what was written should
    be whole parts of it. */
-enum { MEMBER_COVERS = 64, MEMBER_IS_NAMED = 16, MEMBER_FITS_WRITES = 4, MEMBER_LEAF_IS_NAMED = 8, MEMBER_IS_CLASS = 1 };
+enum { MEMBER_COVERS = 64, MEMBER_IS_NAMED = 16, MEMBER_FITS_WRITES = 4, MEMBER_LEAF_IS_NAMED = 8, MEMBER_IS_USERS = 2, MEMBER_IS_CLASS = 1 };
 
 static int rate_member(const Walk *tried, Extent whole, const Field *member) {
     const Path *path = &tried->path;
@@ -107,10 +107,10 @@ static int rate_member(const Walk *tried, Extent whole, const Field *member) {
     bool fits = members_explain_writes(extent, whole.length_bits, tried->question);
     /* The hole of the member that was filled is likelier than a part of one that was not. */
     if (path->is_padding && fits && type_is_class(member->type))
-        rating = MEMBER_COVERS - 2;
+        rating = MEMBER_COVERS - MEMBER_IS_USERS;
     return rating + is_named * MEMBER_IS_NAMED + fits * MEMBER_FITS_WRITES +
            source_mentions(tried->question->read, leaf) * MEMBER_LEAF_IS_NAMED +
-           type_is_class(member->type) * MEMBER_IS_CLASS;
+           !path->in_library * MEMBER_IS_USERS + type_is_class(member->type) * MEMBER_IS_CLASS;
 }
 
 static void descend_union(Walk *walk, Extent extent) {

@@ -2,7 +2,7 @@
 
 #include "catalogue.h"
 
-enum { LONGEST_SEARCH = 4096, LONGEST_CHAIN = 12, LARGEST_FIXED_OFFSET = 1 << 12 };
+enum { LONGEST_SEARCH = 4096, LONGEST_CHAIN = 12, LONGEST_WAY_TO_MOVE = 24, LARGEST_FIXED_OFFSET = 1 << 12 };
 
 /* ---- Definitions ---- */
 
@@ -155,15 +155,27 @@ static Address variable_in_register(Function *function, Code code, int reg) {
                            .name = variable->name, .variable = variable};
         if (binding->kind == BOUND_AS_VALUE)
             address = pointed_to_by(address);
-        else if (address.type->kind != TYPE_ARRAY)
+        else if (address.type->kind != TYPE_ARRAY && (!type_is_class(address.type) || binding->piece_size != 0))
             continue;
         address.offset -= binding->offset;
         if (address.variable != NULL && routine_is_library(variable->scope->routine) && !equal(address.name, "this"))
             address.name = NULL;
-        if (address.type->kind != TYPE_OPAQUE && (best.type->kind == TYPE_OPAQUE || address.type->size > best.type->size))
+        if (address.variable != NULL && (best.variable == NULL || address.type->size > best.type->size))
             best = address;
     }
     return best;
+}
+
+/* A variable that the frame keeps only a pointer to: a VLA, or one that the function returns. */
+static Address variable_behind(Function *function, Code code, Slot slot) {
+    FOR_EACH(binding, *bindings_of(function)) {
+        const Variable *variable = binding->variable;
+        Slot its;
+        if (binding->kind == BOUND_BEHIND_WORD && binding_holds(binding, code.address) &&
+            binding_slot(binding, code, &its) && its.base == slot.base && its.offset == slot.offset)
+            return (Address){type_of(function->module, (Dwarf_Die *)&variable->die), .name = variable->name, .variable = variable};
+    }
+    return unknown;
 }
 
 static Address trace_value(Function *function, const Instruction *at, const Operand *operand, int chain) {
@@ -177,8 +189,11 @@ static Address trace_value(Function *function, const Instruction *at, const Oper
     Address address = pointed_to_by(holder);
     if (is_known(address) || !holder.in_frame || holder.is_indexed || chain > LONGEST_CHAIN)
         return address;
-    const Instruction *spill = last_store(function, at, holder.slot);
-    return spill != NULL && spill->operation == OP_MOVE ? trace_value(function, spill, &spill->right, chain + 1) : address;
+    Address behind = variable_behind(function, at->code, holder.slot);
+    const Instruction *spill = is_known(behind) ? NULL : last_store(function, at, holder.slot);
+    if (spill != NULL && spill->operation == OP_MOVE)
+        behind = trace_value(function, spill, &spill->right, chain + 1);
+    return is_known(behind) || address.variable == NULL ? behind : address;
 }
 
 static Address trace_result(Function *function, const Instruction *change, int reg, int chain) {
@@ -220,9 +235,12 @@ static Address trace_register(Function *function, const Instruction *at, int reg
     /* A parameter of an inlined function says less than what was passed for it. */
     bool is_own = named.variable != NULL && named.name != NULL &&
                   (!named.variable->is_parameter || named.variable->scope->depth == 0);
-    const Instruction *change = is_own || chain > LONGEST_CHAIN ? NULL : last_change(function, at, reg);
+    const Instruction *change = (is_own && is_known(named)) || chain > LONGEST_CHAIN ? NULL : last_change(function, at, reg);
     Address traced = change != NULL ? trace_result(function, change, reg, chain + 1) : unknown;
-    return is_known(named) && (traced.type->size < named.type->size || traced.name == NULL) ? named : traced;
+    if (change == NULL && reg == RDI && chain <= LONGEST_CHAIN && named.variable == NULL)
+        return (Address){function_result_in_memory(function) ?: &type_opaque, .offset = 0};
+    bool says_more = is_known(named) ? traced.type->size < named.type->size || traced.name == NULL : is_own && !is_known(traced);
+    return says_more ? named : traced;
 }
 
 Address address_in_register(Function *function, const Instruction *at, int reg) {
@@ -231,4 +249,24 @@ Address address_in_register(Function *function, const Instruction *at, int reg) 
 
 Address address_of_operand(Function *function, const Instruction *at, const Operand *memory) {
     return trace_operand(function, at, memory, 0);
+}
+
+const char *content_owner(Content content) {
+    return content.in_library && !name_is_library(content.name) && !starts_with(content.name, "__") ? content.name : NULL;
+}
+
+const char *call_subject(Function *function, const Instruction *call) {
+    Address object = address_in_register(function, call, RDI);
+    if (!object.in_frame || object.variable != NULL)
+        return content_owner(content_at(object));
+    const Instruction *at = call;
+    for (int i = 0; i < LONGEST_WAY_TO_MOVE && at != NULL && at->operation != OP_RETURN; i++) {
+        at = instruction_at((Code){function->module, at->operation == OP_JUMP ? (uint64_t)at->right.value : at->next});
+        if (at == NULL || at->operation != OP_CALL)
+            continue;
+        Address source = address_in_register(function, at, RSI);
+        if (source.in_frame && source.slot.base == object.slot.base && source.slot.offset == object.slot.offset)
+            return content_owner(content_at(address_in_register(function, at, RDI)));
+    }
+    return NULL;
 }

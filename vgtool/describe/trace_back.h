@@ -31,6 +31,13 @@ typedef struct {
 
 Content content_at(Address address);
 
+/* The user's name for the library's object on which a call works, or into which it returns one. A temporary goes by the
+   name of what it is then moved into. NULL if there is none. */
+const char *call_subject(Function *function, const Instruction *call);
+
+/* The name in `content`, if that is a user's name for a library's object. */
+const char *content_owner(Content content);
+
 /* The nearest instruction before `at` that changes a register or a slot, or NULL. */
 const Instruction *last_change(Function *function, const Instruction *at, int reg);
 const Instruction *last_store(Function *function, const Instruction *at, Slot slot);

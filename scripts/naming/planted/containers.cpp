@@ -153,8 +153,7 @@ struct Proxy {
     unsigned short port FORGET(8080);
 };
 STUDY(Proxy) {
-    std::tuple<int, std::optional<Proxy>> route;
-    std::get<1>(route).emplace("gateway");
+    std::tuple<int, std::optional<Proxy>> route(1, Proxy("gateway"));
     ACT_IF(std::get<1>(route)->port == 0);
 }
 

@@ -91,7 +91,8 @@ typedef struct {
     /* The size of what `type` describes, and the place in that: a stack variable, or a block without its allocator's
        header. With no type they are the object's. */
     ULong size_bytes, offset_bits;
-    /* One frame: a stack variable's declaration. Where no variable was found, the frames of the object's `born`. */
+    /* A stack variable's declaration, after that of the variable which a callee returned into it.
+       Where no variable was found, the frames of the object's `born`. */
     Frames declaration;
 
     /* The outermost struct around the place, such as one element of an array. NULL, with no members, if there is none. */

@@ -170,14 +170,14 @@ ULong naming_key(Place place) {
 
 /* ---- Names ---- */
 
-static Frames take_declaration(const Object *object) {
-    if (answer_count(1) == 0 || object->born == NULL)
+static Frames take_declaration(const Trace *born) {
+    UInt n_frames = answer_count(2);
+    if (n_frames == 0 || born == NULL)
         return (Frames){0, NULL};
-    Frame *frame = VG_(perm_malloc)(sizeof *frame, sizeof(Addr));
-    *frame = frame_from_answer(object->born->epoch, object->born->ips[0]);
-    if (frame->function == NULL)
-        frame->function = frame_symbol(object->born->epoch, frame->ip);
-    return (Frames){1, frame};
+    Frame *frames = VG_(perm_malloc)(n_frames * sizeof *frames, sizeof(Addr));
+    for (UInt i = 0; i < n_frames; i++)
+        frames[i] = frame_from_answer(born->epoch, born->ips[0]);
+    return (Frames){n_frames, frames};
 }
 
 static Member take_member(void) {
@@ -227,7 +227,7 @@ static void take_name(Name *name, const Object *object) {
     };
     for (UInt i = 0; i < NAME_STRINGS; i++)
         *strings[i] = answer_string();
-    name->declaration = take_declaration(object);
+    name->declaration = take_declaration(object->born);
     name->n_members = answer_count(NAME_MAX_MEMBERS);
     name->members = VG_(calloc)("naming.members", name->n_members + 1, sizeof(Member));
     for (UInt i = 0; i < name->n_members; i++)

@@ -13,7 +13,7 @@
    answer
      ASK_FRAMES   a list of frames, innermost first
      ASK_KEY      a KeyAnswer
-     ASK_NAME     NameFacts, the strings of NameString, a list of at most one frame (the declaration), and a list of
+     ASK_NAME     NameFacts, the strings of NameString, a list of at most two frames (the declaration), and a list of
                   members (MemberFacts, path, type)
    frame      line, function, file, directory */
 #ifndef UNDEFGRIND_NAMING_PROTOCOL_H
