@@ -118,6 +118,14 @@ static APART void flexible(int n) {
     USE(((char *)(h + 1))[12]); // field= offset=20
 }
 
+static APART int payload_byte(const unsigned char *payload) { return payload[9]; }
+static APART void payload_of_fixed_size(void) {
+    struct header *h = malloc(sizeof *h + 64); // ORIGIN
+    h->length = 64, h->checksum = 0;
+    escape(h);
+    USE(payload_byte((unsigned char *)h + opaque(sizeof *h))); // certain=false
+}
+
 static long *totals;
 struct { int count; vec3 *points; } cloud;
 
@@ -187,6 +195,7 @@ int main(void) {
     behind_odd_wrappers();
     aligned(&s);
     flexible(opaque(6));
+    payload_of_fixed_size();
     into_globals();
     matrices(opaque(6));
     embedded_base();

@@ -23,7 +23,7 @@ static APART struct slice slice_new(size_t length) {
 static APART void returned_in_registers(void) {
     struct slice s = slice_new(opaque(9));
     escape(s.items);
-    USE(s.items[8]); // variable=slice::items index=8
+    USE(s.items[8]); // variable=slice::items|s.items index=8
 }
 
 struct outcome { long value, extra; int code, line; };
@@ -45,7 +45,7 @@ static APART void *array_push(struct array *array) {
     array->items = realloc(array->items, array->each * (array->count += 4)); // ORIGIN
     return (char *)array->items + array->each * (array->count - 4);
 }
-static APART void array_get(const struct array *array, size_t i, void *out) {
+APART void array_get(const struct array *array, size_t i, void *out) {
     memcpy(out, (char *)array->items + i * array->each, array->each);
     escape(out);
 }
@@ -90,7 +90,7 @@ static APART void vector_memory(void) {
     float *taps = _mm_malloc(32 * sizeof(float), 32); // ORIGIN
     _mm_store_ps(taps, _mm_setzero_ps());
     escape(taps);
-    USE(taps[5]); // variable=taps index=5
+    USE(taps[5]); // variable=taps index=5 certain=any
 }
 
 struct text { char *bytes; size_t used, capacity; };
@@ -103,7 +103,15 @@ static APART void reserve(struct text *text, size_t capacity) {
 static APART void replaced_buffer(void) {
     struct text text = {0};
     reserve(&text, opaque(32));
-    USE(text.bytes[20]); // variable=text->bytes index=20
+    USE(text.bytes[20]); // variable=grown index=20
+}
+
+static APART struct node *node_new(void) { return malloc(sizeof(struct node)); } // ORIGIN
+static APART void *make_any(void) { return node_new(); }
+static APART void tail_calls(void) {
+    void *any = make_any();
+    escape(any);
+    USE(((int *)any)[2]); // variable=any field=node::depth
 }
 
 struct limits { int soft, hard; long window; };
@@ -125,6 +133,7 @@ int main(void) {
     among_siblings();
     vector_memory();
     replaced_buffer();
+    tail_calls();
     copied_member();
     return 0;
 }

@@ -32,6 +32,9 @@ static Subject find_subject(const Question *question) {
     else if (question->facts.storage == STORAGE_DYNAMIC)
         subject_in_dynamic_frame(question, &subject);
 
+    if (subject.may_be_header)
+        subject.certain &= subject_has_witness(question, subject.object);
+
     /* Bytes stay bytes if they are read as numbers, but not if they are read as a class. */
     Subject as_read = subject;
     const Type *type = subject.object.type;

@@ -1,5 +1,7 @@
 #include "bindings.h"
 
+enum { NEAR_SCOPE_BYTES = 32 };
+
 /* Reads the operations that name a register, with or without an offset. */
 static bool read_register(const Dwarf_Op *operation, Binding *binding) {
     uint8_t atom = operation->atom;
@@ -207,6 +209,6 @@ Occupant frame_occupant(Function *function, Code code, FrameBases bases, int64_t
             best_claim = its_claim;
         }
     }
-    best.certain = rival_claim == UINT64_MAX || (best_claim < 4 && rival_claim > best_claim);
+    best.certain = rival_claim == UINT64_MAX ? best_claim < 4 * NEAR_SCOPE_BYTES : best_claim < 4 && rival_claim > best_claim;
     return best;
 }

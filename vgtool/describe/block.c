@@ -114,6 +114,7 @@ static bool enters_container(Dwarf_Die *routine, const char **container) {
 /* Goes up through the library's routines that made the block. They tell its type, and their user has its owner. */
 static const char *add_library_frames(Evidence *evidence, const Question *question) {
     bool in_library = false;
+    bool in_users = false;
     bool is_nested = false;
     const char *container = NULL;
     for (size_t frame = 1; frame < question->born.depth; frame++) {
@@ -132,14 +133,18 @@ static const char *add_library_frames(Evidence *evidence, const Question *questi
             Dwarf_Die *die = (Dwarf_Die *)&routine->die;
             const char *name = dwarf_diename(die);
             bool is_library = routine_is_library(routine);
+            /* A container may get its memory from the user's allocator, but a callback's block is not its caller's. */
+            if (is_library && !in_library && in_users && !equal(name, "allocate"))
+                return NULL;
             if (equal(name, "allocate") && is_library)
                 evidence_add_view(evidence, (View){VIEW_ALLOCATOR, type_target(type_of(code.module, die)), 0, 0});
             else if (starts_with(name, "make_unique") && is_library)
                 evidence_add_view(evidence, (View){VIEW_POINTER, type_argument(code.module, die), 0, 0});
-            else if (routine->parent != NULL)
-                evidence_add_view(evidence, (View){VIEW_HINT, type_target(type_of(code.module, die)), 0, ~0U});
-            if (!is_library && !module_is_runtime(code.module)) {
-                const char *owner = in_library ? library_object(function, code, inlined) : NULL;
+            else if (routine->parent != NULL && frame == 1)
+ evidence_add_view(evidence, (View){VIEW_HINT, type_target(type_of(code.module, die)), 0, ~0U});
+            in_users |= !is_library && !module_is_runtime(code.module);
+            if (!is_library && !module_is_runtime(code.module) && in_library) {
+                const char *owner = library_object(function, code, inlined);
                 return owner != NULL && is_nested ? format("%s[]", owner) : owner;
             }
             is_nested |= enters_container(die, &container);

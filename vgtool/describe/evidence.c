@@ -122,7 +122,7 @@ static Reading read_as_class(const Memory *memory, const View *view, uint64_t ro
         return reading;
     }
     /* A wrapper that aligns its result leaves a rest at the end. */
-    bool divides = room % size == 0 || (view->offset > 0 && view->offset == memory->evidence->returned_offset);
+    bool divides = room % size == 0 || view->kind == VIEW_ALLOCATOR || (view->offset > 0 && view->offset == memory->evidence->returned_offset);
     if (is_start(memory, view) && divides && view->kind != VIEW_OBJECT && !has_payload(memory, view)) {
         bool doubted = doubts_array(memory, view);
         if (!doubted || (!in_first && memory->form.multiple == 0))
@@ -219,6 +219,10 @@ bool evidence_choose_type(const Evidence *evidence, const Question *question, in
     subject->object = best.extent;
     subject->object.start_bit += 8 * start;
     subject->certain = best.certain;
+    const Type *element = best.view->type;
+    bool is_counted = best.view->kind == VIEW_ALLOCATOR || starts_with(question->allocator, "operator new[]") ||
+                      (memory.form.multiple != 0 && element->size != 0 && memory.form.multiple % element->size == 0);
+    subject->may_be_header = type_is_class(element) && best.extent.type != element && !is_counted;
     return true;
 }
 

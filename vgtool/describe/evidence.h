@@ -51,6 +51,7 @@ void evidence_forget_casts(Evidence *evidence);
 typedef struct {
     Extent object; /* its type is NULL if that is unknown */
     bool certain;
+    bool may_be_header; /* an array of classes, by nothing but the size dividing */
     const char *name;
     const Variable *variable; /* a stack variable */
     const Variable *builder;  /* the same object, in the function that returned it */

@@ -50,6 +50,8 @@ static bool type_by_operand(const Question *question, Subject *subject) {
         return false;
     Address address = address_of_operand(function, read, memory);
     const Type *type = address.type;
+    if (type_is_raw(type) && read->float_size != 0 && subject->object.type == NULL)
+        type = type_named(function->module, read->float_size == sizeof(float) ? "float" : "double", 0);
     int64_t size = (int64_t)type->size;
     if (address.in_frame || size == 0 || type_is_raw(type))
         return false;
@@ -77,4 +79,20 @@ bool subject_as_read(const Question *question, Subject *subject) {
         return false;
     subject->certain = false;
     return true;
+}
+
+bool subject_has_witness(const Question *question, Extent array) {
+    const Type *element = array.type->element;
+    uint64_t stride = 8 * element->size;
+    uint64_t start = question->facts.bit - (question->facts.bit - array.start_bit) % stride;
+    uint64_t written = question_count_bits(question, start, stride).written;
+    if (start == (uint64_t)array.start_bit ||
+        (written != 0 && written == question_count_bits(question, array.start_bit, stride).written))
+        return true;
+    Function *function;
+    const Instruction *read = instruction_in(question->read, 0, &function);
+    const Operand *memory = read != NULL ? instruction_memory(read) : NULL;
+    Address address = memory != NULL ? address_of_operand(function, read, memory) : argument_of(question->read, 1, RSI);
+    bool is_beyond = address.offset >= (int64_t)element->size && memory != NULL && memory->size == 1;
+    return equal(type_name(address.type), type_name(element)) && !is_beyond;
 }

@@ -1,10 +1,13 @@
 #include "follow.h"
 
 #include "pointers.h"
+#include "tail_call.h"
 #include "trace_back.h"
 
 /* In instructions. Evidence comes soon after the allocation, or not at all. */
 enum { FRAME_BUDGET = 1500, CALLEE_BUDGET = 120, TOTAL_BUDGET = 12000, DEEPEST_CALLEE = 3 };
+
+#define KEPT_REGISTERS (CALLEE_SAVED | 1ULL << RAX)
 
 typedef struct {
     Evidence *evidence;
@@ -49,7 +52,7 @@ static void note_stored(Search *search, Address address, uint64_t value, const S
         return;
     if (name_is_library(content.name) || starts_with(content.name, "__"))
         return;
-    bool is_elsewhere = search->callee_depth > 0 && (variable != NULL || address.in_frame);
+    bool is_elsewhere = (search->callee_depth > 0 && (variable != NULL || address.in_frame)) || (is_passed && owner->parent != NULL);
     evidence_add_holder(search->evidence,
                         (Holder){content.name, variable, (int64_t)(value - search->start), target->kind != TYPE_OPAQUE,
                                  .frame = search->frame, .in_callee = is_elsewhere});
@@ -219,15 +222,20 @@ static Exit follow(Search *search, Code start, const Pointers *pointers, unsigne
         uint64_t successors[2];
         search->step++;
         for (int i = 0, count = at != NULL ? run(search, &thread, at, successors, &exit) : 0; i < count; i++) {
-            /* A path that has the pointer as its result may join one that does not. */
+            /* Paths that join may have the pointer in different registers. */
             thread.code.address = successors[i];
-            if (map_add(&seen, 2 * successors[i] + (thread.pointers.registers[RAX] != 0)))
+            if (map_add(&seen, hash_number(successors[i], pointers_registers(&thread.pointers) & KEPT_REGISTERS)))
                 LIST_ADD(queue, thread);
         }
     }
     free(queue.items);
     map_free(&seen);
     return exit;
+}
+
+static void note_tail_calls(Search *search, Code inner, Code caller, Exit *exit) {
+    for (int i = 0; i < DEEPEST_CALLEE && (caller = tail_call_between(inner, caller)).module != NULL; i++)
+        note_return(search, function_at(caller), exit->result, exit);
 }
 
 void follow_allocation(Evidence *evidence, const Question *question) {
@@ -237,6 +245,7 @@ void follow_allocation(Evidence *evidence, const Question *question) {
         exit = (Exit){.stored = search.start, .stored_through = RDI};
     for (; search.frame < question->born.depth && (exit.result | exit.second_result | exit.stored) != 0; search.frame++) {
         Code code = question->born.frames[search.frame];
+        note_tail_calls(&search, question->born.frames[search.frame - 1], code, &exit);
         Pointers pointers = {.registers = {[RAX] = exit.result, [RDX] = exit.second_result}};
         if (exit.result != 0)
             evidence->returned_offset = (int64_t)(exit.result - search.start);

@@ -4,8 +4,6 @@
 
 const int argument_registers[N_ARGUMENT_REGISTERS] = {RDI, RSI, RDX, RCX, R8, R9};
 
-#define CALLEE_SAVED (1ULL << RBX | 1ULL << RBP | 1ULL << RSP | 0xFULL << R12)
-
 static int register_number(unsigned reg) {
     static const x86_reg first_eight[][4] = {
         [RAX] = {X86_REG_RAX, X86_REG_EAX, X86_REG_AX, X86_REG_AL},
@@ -80,6 +78,16 @@ static Operation classify(const char *mnemonic) {
     return starts_with(mnemonic, "cmov") ? OP_MOVE_IF : *mnemonic == 'j' ? OP_IF_OTHER : OP_OTHER;
 }
 
+static int float_size(const char *mnemonic) {
+    mnemonic += *mnemonic == 'v';
+    const char *suffix = starts_with(mnemonic, "cvt") ? strchr(mnemonic, '2') : mnemonic + strlen(mnemonic);
+    if (suffix == NULL || suffix < mnemonic + 2 ||
+        !starts_with_one_of(mnemonic, WORDS("add", "sub", "mul", "div", "min", "max", "sqrt", "ucomi", "comi", "cvt", "fm",
+                                            "fnm", "movss", "movsd", "broadcast")))
+        return 0;
+    return suffix[-2] != 's' && suffix[-2] != 'p' ? 0 : suffix[-1] == 's' ? 4 : suffix[-1] == 'd' ? 8 : 0;
+}
+
 static void convert(csh decoder, const cs_insn *from, Instruction *to) {
     const cs_x86 *x86 = &from->detail->x86;
     Operand operands[3] = {0};
@@ -87,6 +95,7 @@ static void convert(csh decoder, const cs_insn *from, Instruction *to) {
     for (int i = 0; i < count; i++)
         operands[i] = convert_operand(&x86->operands[i], to->next);
     to->operation = classify(from->mnemonic);
+    to->float_size = float_size(from->mnemonic);
     to->target = operands[0];
     to->left = operands[count == 3];
     to->right = operands[MAX(count, 1) - 1];

@@ -15,6 +15,8 @@ enum {
     CFA = N_REGISTERS, /* the canonical frame address */
 };
 
+#define CALLEE_SAVED (1ULL << RBX | 1ULL << RBP | 1ULL << RSP | 0xFULL << R12)
+
 enum { N_ARGUMENT_REGISTERS = 6, WORD_BYTES = 8 };
 extern const int argument_registers[N_ARGUMENT_REGISTERS];
 
@@ -54,6 +56,7 @@ typedef struct {
     uint64_t next;
     Operation operation;
     Operand target, left, right;
+    int float_size;   /* 4 or 8 if it takes its input for floating-point numbers, else 0 */
     uint64_t changed; /* a bit for each register; a call changes all that the ABI lets it */
 } Instruction;
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "answer.h"
+#include "tail_call.h"
 #include "wire.h"
 
 static Code code_of(CodeAddress address) {
@@ -52,6 +53,11 @@ static void serve(void) {
     }
     if (kind == ASK_FRAMES) {
         answer_frames(take_code());
+    } else if (kind == ASK_TAIL_CALL) {
+        Code inner = take_code();
+        Code caller = take_code();
+        Code jump = tail_call_between(inner, caller);
+        wire_put_number(jump.module == caller.module ? jump.address : 0);
     } else {
         Question question = take_question();
         (kind == ASK_KEY ? answer_key : answer_name)(&question);

@@ -1,10 +1,14 @@
 #include "pointers.h"
 
-bool pointers_any(const Pointers *pointers) {
+uint64_t pointers_registers(const Pointers *pointers) {
+    uint64_t mask = 0;
     for (int reg = 0; reg < N_REGISTERS; reg++)
-        if (pointers->registers[reg] != 0)
-            return true;
-    return pointers->n_slots != 0;
+        mask |= (uint64_t)(pointers->registers[reg] != 0) << reg;
+    return mask;
+}
+
+bool pointers_any(const Pointers *pointers) {
+    return pointers->n_slots != 0 || pointers_registers(pointers) != 0;
 }
 
 static int find_slot(const Pointers *pointers, Slot slot) {

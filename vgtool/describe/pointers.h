@@ -20,6 +20,8 @@ typedef struct {
     bool compared_with_null; /* by the last comparison */
 } Pointers;
 
+/* A bit for each register that holds one. */
+uint64_t pointers_registers(const Pointers *pointers);
 bool pointers_any(const Pointers *pointers);
 
 uint64_t pointers_in_slot(const Pointers *pointers, Slot slot);

@@ -2,7 +2,7 @@
 
 #include "catalogue.h"
 
-enum { LONGEST_SEARCH = 4096, LONGEST_CHAIN = 12, LONGEST_WAY_TO_MOVE = 24, LARGEST_FIXED_OFFSET = 1 << 12 };
+enum { LONGEST_SEARCH = 4096, LONGEST_CHAIN = 12, LONGEST_WAY_TO_MOVE = 24, LONGEST_WAY_TO_STORE = 8, LARGEST_FIXED_OFFSET = 1 << 12 };
 
 /* ---- Definitions ---- */
 
@@ -196,14 +196,26 @@ static Address trace_value(Function *function, const Instruction *at, const Oper
     return is_known(behind) || address.variable == NULL ? behind : address;
 }
 
+/* A result of type void* has the type of the member that it is stored in at once. */
+static Address trace_call(Function *function, const Instruction *call, int chain) {
+    const Function *callee = function_at(instruction_callee(call).code);
+    const Type *type = callee != NULL ? type_target(type_of(callee->module, &callee->scopes.items[0]->die)) : &type_opaque;
+    const Instruction *at = call;
+    for (int i = 0; i < LONGEST_WAY_TO_STORE && type->kind == TYPE_OPAQUE; i++) {
+        at = instruction_at((Code){function->module, at->next});
+        if (at == NULL || at->operation > OP_COMPARE || (at->changed >> RAX & 1))
+            break;
+        if (at->operation == OP_MOVE && at->target.kind == OPERAND_MEMORY && at->right.kind == OPERAND_REGISTER &&
+            at->right.reg == RAX && at->right.size == WORD_BYTES)
+            return pointed_to_by(trace_operand(function, at, &at->target, chain + 2));
+    }
+    return (Address){type, .name_is_pointer = true};
+}
+
 static Address trace_result(Function *function, const Instruction *change, int reg, int chain) {
     const Operand *right = &change->right;
-    if (change->operation == OP_CALL) {
-        const Function *callee = reg == RAX ? function_at(instruction_callee(change).code) : NULL;
-        if (callee == NULL)
-            return unknown;
-        return (Address){type_target(type_of(callee->module, &callee->scopes.items[0]->die)), .name_is_pointer = true};
-    }
+    if (change->operation == OP_CALL)
+        return reg == RAX ? trace_call(function, change, chain) : unknown;
     if (change->target.kind != OPERAND_REGISTER || change->target.reg != reg)
         return unknown;
     switch (change->operation) {

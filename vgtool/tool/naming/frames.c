@@ -11,7 +11,7 @@
 #include "naming/modules.h"
 #include "origin/hash.h"
 
-enum { DEEPEST_INLINING = 128 };
+enum { DEEPEST_INLINING = 128, MOST_TAIL_CALLS = 3 };
 
 /* The frames of one address, or of one trace. */
 typedef struct Known {
@@ -32,6 +32,11 @@ static const Known *remember(VgHashTable *table, UWord key, const Frame *frames,
 const HChar *frame_symbol(DiEpoch epoch, Addr ip) {
     const HChar *name;
     return VG_(get_fnname)(epoch, ip, &name) ? naming_intern(name) : NULL;
+}
+
+Bool frame_is_replacement(DiEpoch epoch, Addr ip) {
+    const HChar *object;
+    return VG_(get_objname)(epoch, ip, &object) && VG_(strstr)(object, "/vgpreload_") != NULL;
 }
 
 Frame frame_from_answer(DiEpoch epoch, Addr ip) {
@@ -84,6 +89,34 @@ static const Known *frames_at(DiEpoch epoch, Addr ip) {
     return remember(addresses, key, frames, n);
 }
 
+static void add_frames(XArray *all, DiEpoch epoch, Addr ip) {
+    const Known *here = frames_at(epoch, ip);
+    for (UInt i = 0; i < here->n_frames; i++)
+        VG_(addToXA)(all, &here->frames[i]);
+}
+
+static Bool is_allocation(const Trace *trace) {
+    const HChar *name = frame_symbol(trace->epoch, trace->ips[0]);
+    return name != NULL && frame_is_replacement(trace->epoch, trace->ips[0]) &&
+           (VG_(strstr)(name, "alloc") || VG_(strstr)(name, "memalign") || VG_(strstr)(name, "operator new"));
+}
+
+/* Optimised, `return malloc(size)` is a jump, and leaves no frame. Only allocations get such frames back: suppressions
+   are matched against the stacks of uses, which must stay as Memcheck has them. */
+static void add_tail_calls(XArray *all, DiEpoch epoch, Addr inner, Addr caller, UInt most) {
+    question_begin(ASK_TAIL_CALL);
+    CodeAddress addresses[] = {module_of_code(epoch, inner), module_of_code(epoch, caller)};
+    question_add(addresses, sizeof addresses);
+    question_ask();
+    ULong answer = answer_number();
+    if (answer == 0)
+        return;
+    Addr jump = caller - addresses[1].address + answer;
+    if (most > 1)
+        add_tail_calls(all, epoch, inner, jump, most - 1);
+    add_frames(all, epoch, jump);
+}
+
 Frames naming_frames(const Trace *trace) {
     static VgHashTable *traces;
     if (trace == NULL)
@@ -93,10 +126,11 @@ Frames naming_frames(const Trace *trace) {
     const Known *known = VG_(HT_lookup)(traces, (UWord)trace);
     if (known == NULL) {
         XArray *all = VG_(newXA)(VG_(malloc), "naming.trace", VG_(free), sizeof(Frame));
+        Bool allocates = is_allocation(trace);
         for (UInt i = 0; i < trace->depth; i++) {
-            const Known *here = frames_at(trace->epoch, trace->ips[i]);
-            for (UInt j = 0; j < here->n_frames; j++)
-                VG_(addToXA)(all, &here->frames[j]);
+            if (allocates && i > 0)
+                add_tail_calls(all, trace->epoch, trace->ips[i - 1], trace->ips[i], MOST_TAIL_CALLS);
+            add_frames(all, trace->epoch, trace->ips[i]);
             if (!VG_(clo_show_below_main) &&
                 VG_(get_fnname_kind_from_IP)(trace->epoch, trace->ips[i]) != Vg_FnNameNormal)
                 break;

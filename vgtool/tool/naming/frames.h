@@ -10,4 +10,7 @@ Frame frame_from_answer(DiEpoch epoch, Addr ip);
 /* The symbol that covers `ip`, demangled, or NULL. */
 const HChar *frame_symbol(DiEpoch epoch, Addr ip);
 
+/* Whether `ip` is in one of the tool's replacements for the client's functions. */
+Bool frame_is_replacement(DiEpoch epoch, Addr ip);
+
 #endif

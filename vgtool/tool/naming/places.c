@@ -2,7 +2,6 @@
 
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_hashtable.h"
-#include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 
 #include "naming/describer.h"
@@ -22,16 +21,11 @@ static Storage storage_of(const Object *object) {
     return allocated ? STORAGE_BLOCK : STORAGE_REGION;
 }
 
-static Bool is_replacement(DiEpoch epoch, Addr ip) {
-    const HChar *object;
-    return VG_(get_objname)(epoch, ip, &object) && VG_(strstr)(object, "/vgpreload_") != NULL;
-}
-
 /* One replacement may call another, as posix_memalign calls memalign. The client called the outermost. */
 static UInt first_frame(const Trace *trace) {
     UInt first = 0;
-    while (first + 1 < trace->depth && is_replacement(trace->epoch, trace->ips[first]) &&
-           is_replacement(trace->epoch, trace->ips[first + 1]))
+    while (first + 1 < trace->depth && frame_is_replacement(trace->epoch, trace->ips[first]) &&
+           frame_is_replacement(trace->epoch, trace->ips[first + 1]))
         first++;
     return first;
 }

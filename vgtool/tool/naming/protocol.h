@@ -5,6 +5,7 @@
 
    question   QuestionKind, a list of modules that are new (ModuleFacts, path), and then by kind:
      ASK_FRAMES   a CodeAddress
+     ASK_TAIL_CALL two: neighbours on an allocation's stack, the inner first
      ASK_KEY      a place
      ASK_NAME     a place
    place      PlaceFacts, the stated type, the allocating function, lists of CodeAddress for the birth and the first read,
@@ -12,6 +13,7 @@
 
    answer
      ASK_FRAMES   a list of frames, innermost first
+     ASK_TAIL_CALL the address of a jump between them in the outer one's module, or 0
      ASK_KEY      a KeyAnswer
      ASK_NAME     NameFacts, the strings of NameString, a list of at most two frames (the declaration), and a list of
                   members (MemberFacts, path, type)
@@ -24,7 +26,7 @@
 
 enum { PROTOCOL_MAX_RANK = 16, PROTOCOL_MAX_MEMBERS = 256, PROTOCOL_MAX_MESSAGE_BYTES = 1 << 26 };
 
-typedef enum { ASK_FRAMES, ASK_KEY, ASK_NAME } QuestionKind;
+typedef enum { ASK_FRAMES, ASK_TAIL_CALL, ASK_KEY, ASK_NAME } QuestionKind;
 
 /* A program or library. Modules are numbered from 1, in the order in which they are announced. */
 typedef struct {
