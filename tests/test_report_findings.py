@@ -130,6 +130,18 @@ class TestGrouping:
         run_tool(compile_program(GROUPING), options=[f"--suppressions={entries}"]).assert_clean()
 
 
+def test_without_debug_information_the_text_gives_offsets():
+    run = run_tool(compile_program(PROGRAMS / "steps.c", flags=["-g0"]), "retries", "timeout")
+    [finding] = run.findings
+    assert re.findall(r"(?m)^ (\S.*)", finding["text"])[:2] == [
+        "Byte 4 of a 12-byte heap block was read before it was initialised",
+        "It was allocated",
+    ]
+    assert "Unwritten at the first read: bytes 4..11" in finding["text"]
+    assert uses_of(run, finding) == 2
+    assert f"fingerprint:{finding['fingerprint']}" in finding["suppression"]
+
+
 def test_stored_fingerprints_stay_valid():
     run = run_tool(compile_program(PROGRAMS / "steps.c"), "retries")
     assert [finding["fingerprint"] for finding in run.findings] == ["81b8e7b9bc4d51ee"]

@@ -71,6 +71,7 @@ class TestXml:
         run, root = run_xml(tmp_path, compile_program(USES), options=["--gen-suppressions=all"])
         assert root.findtext("protocoltool") == root.findtext("tool") == "memcheck"
         assert [status.findtext("state") for status in root.findall("status")] == ["RUNNING", "FINISHED"]
+        assert root.find("suppcounts") is not None
         counts = {pair.findtext("unique"): int(pair.findtext("count")) for pair in root.find("errorcounts")}
         uses = run.records_of("summary")[0]["uses"]
         assert len(run.findings) == 7

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import compile_program, marked, run_command, run_tool, valgrind
+from harness import compile_program, marked, run_command, run_tool, valgrind, valgrind_version
 
 USES = Path(__file__).parent / "programs/reports/uses.cpp"
 MARKERS = ["print", "log", "address", "write", "check", "memcmp", "free", "freed"]
@@ -52,6 +52,18 @@ def test_what_undefgrind_generates_works_and_memcheck_skips_it(tmp_path):
     [path] = tmp_path.iterdir()
     memcheck = run_command(valgrind(), "-q", f"--suppressions={path}", compile_program(USES))
     assert "Conditional jump" in memcheck.stderr
+
+
+def test_the_cores_own_errors_count_and_can_be_suppressed(tmp_path):
+    if valgrind_version() < (3, 24):
+        pytest.skip("this core has no errors of its own")
+    command = [compile_program(USES.with_name("steps.c"), flags=["-pthread"]), "close-twice"]
+    options = ["--track-fds=yes", "--error-exitcode=9"]
+    first = run_tool(*command, options=[*options, "--gen-suppressions=all"], status=9)
+    path = tmp_path / "core.supp"
+    path.write_text("".join(printed_entries(first.stderr) + MATCHING[0]))
+    run_tool(*command, "retries", options=[*options, f"--suppressions={path}"], status=9)
+    run_tool(*command, options=[*options, f"--suppressions={path}"]).assert_clean()
 
 
 def test_a_suppressed_use_hides_no_other(tmp_path):

@@ -102,6 +102,8 @@ int main(int argc, char **argv) {
         else if (IS("close-all"))
             for (int fd = 3; fd < 2000; fd++)
                 close(fd);
+        else if (IS("close-twice"))
+            sink = dup(0), close(sink), close(sink);
         else if (IS("hang"))
             pause();
         else if (IS("crash"))

@@ -1,5 +1,7 @@
 #include "core/errors.h"
 
+#include "undefgrind-config.h"
+
 #include "pub_tool_vki.h"
 #include "pub_tool_errormgr.h"
 #include "pub_tool_gdbserver.h"
@@ -99,7 +101,7 @@ void wrap_show_all_errors(Int verbosity, Bool xml) {
     ErrorList list = (ErrorList)VG_(clo_show_error_list);
     if (list == ERROR_LIST_NONE && verbosity > VG_(clo_verbosity))
         list = ERROR_LIST_SHOWN;
-    if (verbosity > 0 || list != ERROR_LIST_NONE)
+    if (xml || verbosity > 0 || list != ERROR_LIST_NONE)
         manager->print_summary(all_counts(), list, xml);
 }
 
@@ -147,6 +149,9 @@ void errors_take_over(const ErrorManager *new_manager) {
     manager = new_manager;
     VG_(needs_tool_errors)(NULL, NULL, NULL, True, on_probe, NULL, no_extra_lines, NULL, NULL, NULL, NULL, NULL);
     VG_(needs_xml_output)();
+#ifdef HAVE_CORE_ERRORS_FLAG /* the versions in which the core has errors of its own */
+    VG_(needs_core_errors)(True);
+#endif
 }
 
 void errors_init(void) {

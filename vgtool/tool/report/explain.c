@@ -43,7 +43,8 @@ static void note_at(Finding *finding, Buffer *out, const Trace *trace, Bool abou
     finding_add_note(finding, out, about_tensor && python != NULL ? NO_FRAMES : frames_of(trace), python);
 }
 
-static void note_birth(Finding *finding, Buffer *out) {
+/* `comma` goes between the sentence so far and the verb. */
+static void note_birth(Finding *finding, Buffer *out, const HChar *comma) {
     const Object *object = &finding->object;
     if (object->kind == OBJECT_STACK) {
         if (finding->born.n_frames > 0)
@@ -52,8 +53,9 @@ static void note_birth(Finding *finding, Buffer *out) {
         finding_add_note(finding, out, finding->born, NULL);
         return;
     }
-    if (object->born != NULL)
-        buffer_add(out, object->kind == OBJECT_CLIENT ? ", marked undefined" : ", allocated");
+    VG_(xaprintf)(out, "%s %s", comma, object->kind == OBJECT_CLIENT ? "marked undefined" : "allocated");
+    if (object->born == NULL)
+        buffer_add(out, " at an unknown place");
     note_at(finding, out, object->born, False);
     if (object->freed != NULL) {
         buffer_add(out, "The block was freed");
@@ -81,7 +83,7 @@ static void explain_free(Finding *finding, Buffer *out) {
         return;
     VG_(xaprintf)(out, "Address 0x%lx is byte %llu of ", pointer, finding->offset_bits / 8);
     phrase_object(out, finding);
-    note_birth(finding, out);
+    note_birth(finding, out, ",");
 }
 
 static void note_tensor(Finding *finding, Buffer *out) {
@@ -96,6 +98,11 @@ static void note_tensor(Finding *finding, Buffer *out) {
 
 static void note_place(Finding *finding, Buffer *out) {
     const Name *name = finding->name;
+    if (name->type == NULL && finding->object.kind != OBJECT_STACK) { /* the message has given the offset */
+        buffer_add(out, "It was");
+        note_birth(finding, out, "");
+        return;
+    }
     buffer_add(out, finding->certain ? "It is " : "It is probably ");
     if (name->field != NULL && name->path != NULL) {
         Bool joined = name->variable != NULL && (finding->object.kind == OBJECT_STACK || name->path[0] == '[');
@@ -110,7 +117,7 @@ static void note_place(Finding *finding, Buffer *out) {
         buffer_add(out, " of ");
     }
     phrase_object(out, finding);
-    note_birth(finding, out);
+    note_birth(finding, out, ",");
 }
 
 static void add_to_list(Buffer *out, UInt *count, const HChar *item) {

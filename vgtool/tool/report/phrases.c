@@ -162,6 +162,8 @@ void phrase_runs(Buffer *out, const Finding *finding) {
             VG_(xaprintf)(out, ", %llu times, every %llu %s", runs->count, runs->stride_bits / unit, units);
         }
     }
-    if (finding->n_runs > SHOWN_RUNS || finding->runs_omitted)
+    if (finding->n_runs > SHOWN_RUNS)
+        buffer_add(out, "; and more");
+    else if (finding->runs_omitted)
         buffer_add(out, "; perhaps more");
 }
