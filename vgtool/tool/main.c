@@ -23,6 +23,8 @@
 static Bool process_option(const HChar *option) {
     if (VG_BOOL_CLO(option, "--speculate", guess_enabled))
         return True;
+    if (VG_BOOL_CLO(option, "--fast-code", translate_makes_fast_code))
+        return True;
     return pools_process_option(option) || heap_process_option(option) || report_process_option(option);
 }
 
@@ -31,6 +33,7 @@ static void print_usage(void) {
     ("    --pool-fn=FUNCTION:SIZE_ARG  FUNCTION returns fresh memory, whose size is its argument\n"
      "                              SIZE_ARG, counted from 0; may be repeated, and takes * and ?\n"
      "    --speculate=no|yes        no tracks every value: same findings, slower [yes]\n"
+     "    --fast-code=no|yes        no leaves all code generation to VEX: same findings, slower [yes]\n"
      "    --freelist-vol=<number>   bytes of freed blocks to keep from reuse [1048576]\n"
      "    --malloc-fill=<hexnumber> fill new blocks with this byte\n"
      "    --free-fill=<hexnumber>   fill freed blocks with this byte\n");

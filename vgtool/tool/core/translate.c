@@ -1,18 +1,37 @@
 #include "core/translate.h"
 
 #include "pub_tool_options.h"
+#include "pub_tool_tooliface.h"
 
 #include "libvex.h"
+
+#include "amd64/backend/backend.h"
+#include "amd64/bytes.h"
+#include "amd64/flags.h"
+#include "amd64/fma.h"
 
 extern VexControl vex_control;
 
 VexTranslateResult __real_LibVEX_Translate(VexTranslateArgs *arguments);
 VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *arguments);
 
+IRSB *__real_do_minimal_initial_iropt_BB(IRSB *block);
+IRSB *__wrap_do_minimal_initial_iropt_BB(IRSB *block);
+void __real_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word);
+void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word);
+
+Bool translate_makes_fast_code = True;
+
 static void (*prepare_translation)(void);
 static Bool (*must_start_block)(Addr ip);
-static Bool (*core_allows_chase)(void *closure, Addr ip);
-static Bool is_unredirected;
+
+/* The translation at hand. */
+static struct {
+    const VexTranslateArgs *asked; /* as the core gave them; NULL between translations */
+    Bool is_fast;
+    const UChar *code; /* from the tool's back end, or NULL */
+    UInt code_bytes;
+} current;
 
 void translate_init(void (*prepare)(void), Bool (*starts_block)(Addr ip)) {
     prepare_translation = prepare;
@@ -25,11 +44,43 @@ void translate_init(void (*prepare)(void), Bool (*starts_block)(Addr ip)) {
 }
 
 Bool translate_is_unredirected(void) {
-    return is_unredirected;
+    return current.asked->disp_cp_xindir == NULL;
 }
 
 static Bool allows_chase(void *closure, Addr ip) {
-    return !must_start_block(ip) && core_allows_chase(closure, ip);
+    return !must_start_block(ip) && current.asked->chase_into_ok(closure, ip);
+}
+
+/* VEX calls this on each basic block that it has decoded. */
+IRSB *__wrap_do_minimal_initial_iropt_BB(IRSB *block) {
+    if (current.is_fast) {
+        flags_drop_dead_writes(block);
+        fma_rewrite(block);
+    }
+    return __real_do_minimal_initial_iropt_BB(block);
+}
+
+/* VEX's checks of its own work take a tenth of the time of a translation. */
+void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word) {
+    if (!current.is_fast)
+        __real_sanityCheckIRSB(block, caller, is_flat, word);
+}
+
+/* Where the tool's back end takes the block, VEX's gets an empty one. */
+static IRSB *instrument_and_compile(void *closure, IRSB *block, const VexGuestLayout *layout,
+                                    const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
+                                    IRType host_word) {
+    block = current.asked->instrument1(closure, block, layout, extents, host, guest_word, host_word);
+    const VgCallbackClosure *addresses = closure;
+    Addr entry_ip = addresses->nraddr;
+    if (!translate_is_unredirected() && !current.asked->addProfInc && current.asked->instrument2 == NULL)
+        current.code = backend_compile(block, current.asked, entry_ip, &current.code_bytes);
+    if (current.code == NULL)
+        return fma_expand(block);
+    IRSB *empty = emptyIRSB();
+    empty->next = mkIRExpr_HWord(entry_ip);
+    empty->offsIP = block->offsIP;
+    return empty;
 }
 
 /* The core gives up on a block whose code does not fit its buffer, so try again with fewer instructions. */
@@ -46,11 +97,21 @@ static VexTranslateResult translate_shorter(VexTranslateArgs *arguments) {
     return result;
 }
 
-VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *arguments) {
+VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *asked) {
     prepare_translation();
-    is_unredirected = arguments->disp_cp_xindir == NULL;
-    core_allows_chase = arguments->chase_into_ok;
-    arguments->chase_into_ok = allows_chase;
-    VexTranslateResult result = __real_LibVEX_Translate(arguments);
-    return result.status == VexTransOutputFull ? translate_shorter(arguments) : result;
+    current.asked = asked;
+    current.is_fast = fma_is_in_hardware = translate_makes_fast_code && backend_suits_host(&asked->archinfo_host);
+    VexTranslateArgs arguments = *asked;
+    arguments.chase_into_ok = allows_chase;
+    if (current.is_fast)
+        arguments.instrument1 = instrument_and_compile;
+    VexTranslateResult result = __real_LibVEX_Translate(&arguments);
+    if (result.status == VexTransOutputFull)
+        result = translate_shorter(&arguments);
+    if (current.code != NULL) {
+        bytes_move(asked->host_bytes, current.code, current.code_bytes);
+        *asked->host_bytes_used = (Int)current.code_bytes;
+    }
+    current = (__typeof__(current)){0};
+    return result;
 }

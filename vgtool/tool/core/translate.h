@@ -4,6 +4,9 @@
 
 #include "pub_tool_basics.h"
 
+/* --fast-code: whether blocks may be rewritten and compiled by the tool's own means. */
+extern Bool translate_makes_fast_code;
+
 /* `prepare` runs before each translation. A block never follows a jump to an address that `starts_block` accepts. */
 void translate_init(void (*prepare)(void), Bool (*starts_block)(Addr ip));
 

@@ -1,0 +1,248 @@
+/* Selects the instructions for operations on vectors and floats. As in VEX's own code, arithmetic rounds to nearest. */
+#include "amd64/backend/value.h"
+#include "amd64/fma.h"
+
+/* Above the opcode's own flags. */
+enum {
+    SWAPPED = 1 << 23, /* the operands change places, as the IR puts the high lanes first */
+    SHIFTS = 1 << 24,  /* the second operand is a constant count */
+};
+
+#define PS(byte) ((byte) | MAP_0F)
+#define PD(byte) ((byte) | MAP_0F | PREFIX_66)
+#define SS(byte) ((byte) | MAP_0F | PREFIX_F3)
+#define SD(byte) ((byte) | MAP_0F | PREFIX_F2)
+#define P38(byte) ((byte) | MAP_0F38 | PREFIX_66)
+#define P3A(byte) ((byte) | MAP_0F3A | PREFIX_66 | IMMEDIATE_8)
+#define SHIFT(byte, digit) (PD(byte) | DIGIT(digit) | IMMEDIATE_8 | SHIFTS)
+
+typedef struct {
+    Opcode opcode;
+    UChar immediate;
+} Row;
+
+#define OP(name) [Iop_##name - Iop_INVALID]
+#define BOTH(name, narrow, wide, opcode) OP(name##narrow) = {opcode, 0}, OP(name##wide) = {opcode, 0}
+#define FLOATS(name, byte)                                                                                             \
+    BOTH(name, 32Fx4, 32Fx8, PS(byte)), BOTH(name, 64Fx2, 64Fx4, PD(byte)), OP(name##32F0x4) = {SS(byte), 0},          \
+                                                                            OP(name##64F0x2) = {SD(byte), 0}
+#define COMPARISONS(name, predicate)                                                                                   \
+    OP(name##32Fx4) = {PS(0xC2) | IMMEDIATE_8, predicate}, OP(name##64Fx2) = {PD(0xC2) | IMMEDIATE_8, predicate},      \
+    OP(name##32F0x4) = {SS(0xC2) | IMMEDIATE_8, predicate}, OP(name##64F0x2) = {SD(0xC2) | IMMEDIATE_8, predicate}
+
+/* The operations that are one instruction on two vectors, or on a vector and a count. */
+// clang-format off
+static const Row rows[Iop_LAST - Iop_INVALID] = {
+    FLOATS(Add, 0x58), FLOATS(Mul, 0x59), FLOATS(Sub, 0x5C), FLOATS(Min, 0x5D), FLOATS(Div, 0x5E), FLOATS(Max, 0x5F),
+    COMPARISONS(CmpEQ, 0), COMPARISONS(CmpLT, 1), COMPARISONS(CmpLE, 2), COMPARISONS(CmpUN, 3),
+    BOTH(And, V128, V256, PD(0xDB)),          BOTH(Or, V128, V256, PD(0xEB)),
+    BOTH(Xor, V128, V256, PD(0xEF)),
+    BOTH(Add, 8x16, 8x32, PD(0xFC)),          BOTH(Sub, 8x16, 8x32, PD(0xF8)),
+    BOTH(Add, 16x8, 16x16, PD(0xFD)),         BOTH(Sub, 16x8, 16x16, PD(0xF9)),
+    BOTH(Add, 32x4, 32x8, PD(0xFE)),          BOTH(Sub, 32x4, 32x8, PD(0xFA)),
+    BOTH(Add, 64x2, 64x4, PD(0xD4)),          BOTH(Sub, 64x2, 64x4, PD(0xFB)),
+    BOTH(Mul, 16x8, 16x16, PD(0xD5)),         BOTH(Mul, 32x4, 32x8, P38(0x40)),
+    BOTH(CmpEQ, 8x16, 8x32, PD(0x74)),        BOTH(CmpGT, 8Sx16, 8Sx32, PD(0x64)),
+    BOTH(CmpEQ, 16x8, 16x16, PD(0x75)),       BOTH(CmpGT, 16Sx8, 16Sx16, PD(0x65)),
+    BOTH(CmpEQ, 32x4, 32x8, PD(0x76)),        BOTH(CmpGT, 32Sx4, 32Sx8, PD(0x66)),
+    BOTH(CmpEQ, 64x2, 64x4, P38(0x29)),       BOTH(CmpGT, 64Sx2, 64Sx4, P38(0x37)),
+    BOTH(Min, 8Ux16, 8Ux32, PD(0xDA)),        BOTH(Max, 8Ux16, 8Ux32, PD(0xDE)),
+    BOTH(Min, 16Sx8, 16Sx16, PD(0xEA)),       BOTH(Max, 16Sx8, 16Sx16, PD(0xEE)),
+    BOTH(Min, 32Sx4, 32Sx8, P38(0x39)),       BOTH(Max, 32Sx4, 32Sx8, P38(0x3D)),
+    BOTH(Min, 32Ux4, 32Ux8, P38(0x3B)),       BOTH(Max, 32Ux4, 32Ux8, P38(0x3F)),
+    BOTH(QAdd, 8Ux16, 8Ux32, PD(0xDC)),       BOTH(QSub, 8Ux16, 8Ux32, PD(0xD8)),
+    BOTH(QAdd, 16Ux8, 16Ux16, PD(0xDD)),      BOTH(QSub, 16Ux8, 16Ux16, PD(0xD9)),
+    BOTH(ShlN, 16x8, 16x16, SHIFT(0x71, 6)),  BOTH(ShrN, 16x8, 16x16, SHIFT(0x71, 2)),
+    BOTH(ShlN, 32x4, 32x8, SHIFT(0x72, 6)),   BOTH(ShrN, 32x4, 32x8, SHIFT(0x72, 2)),
+    BOTH(ShlN, 64x2, 64x4, SHIFT(0x73, 6)),   BOTH(ShrN, 64x2, 64x4, SHIFT(0x73, 2)),
+    BOTH(SarN, 16x8, 16x16, SHIFT(0x71, 4)),  BOTH(SarN, 32x4, 32x8, SHIFT(0x72, 4)),
+    OP(InterleaveLO8x16) = {PD(0x60) | SWAPPED, 0},     OP(InterleaveHI8x16) = {PD(0x68) | SWAPPED, 0},
+    OP(InterleaveLO16x8) = {PD(0x61) | SWAPPED, 0},     OP(InterleaveHI16x8) = {PD(0x69) | SWAPPED, 0},
+    OP(InterleaveLO32x4) = {PD(0x62) | SWAPPED, 0},     OP(InterleaveHI32x4) = {PD(0x6A) | SWAPPED, 0},
+    OP(InterleaveLO64x2) = {PD(0x6C) | SWAPPED, 0},     OP(InterleaveHI64x2) = {PD(0x6D) | SWAPPED, 0},
+    OP(QNarrowBin16Sto8Sx16) = {PD(0x63) | SWAPPED, 0}, OP(QNarrowBin16Sto8Ux16) = {PD(0x67) | SWAPPED, 0},
+    OP(QNarrowBin32Sto16Sx8) = {PD(0x6B) | SWAPPED, 0}, OP(PermOrZero8x16) = {P38(0x00), 0},
+};
+// clang-format on
+
+static Reg binary(Opcode opcode, UInt bytes, Reg left, Reg right, UChar immediate) {
+    return code_vector(bytes, (Instruction){opcode | vector_size(bytes), .reg = REG_OUT, .vvvv = left, .rm = right, .immediate = immediate});
+}
+
+static Reg unary(Opcode opcode, UInt bytes, Reg operand) {
+    return binary(opcode, bytes, REG_NONE, operand, 0);
+}
+
+/* All zeros or all ones. The instruction ignores what its operands hold. */
+static Reg uniform(UInt bytes, Bool ones) {
+    return binary(ones ? PD(0x76) : PD(0xEF), bytes, REG_XMM0, REG_XMM0, 0);
+}
+
+static Reg from_integer(Reg integer, UInt bytes) {
+    return unary(PD(0x6E) | (bytes == 8 ? WIDE : 0), 16, integer);
+}
+
+static Reg from_words(Reg high, Reg low) {
+    return binary(P3A(0x22) | WIDE, 16, from_integer(low, 8), high, 1);
+}
+
+static Reg from_halves(Reg high, Reg low) {
+    return binary(P3A(0x38), 32, low, high, 1);
+}
+
+static Reg high_half(Reg vector) {
+    return code_vector(16, (Instruction){P3A(0x39) | AVX_256, .reg = vector, .rm = REG_OUT, .immediate = 1});
+}
+
+static Reg lane(Reg vector, UInt bytes, UInt index) {
+    Opcode opcode = (index == 0 ? PD(0x7E) : P3A(0x16)) | AVX | (bytes == 8 ? WIDE : 0);
+    return code_integer(8 * bytes, (Instruction){opcode, .reg = vector, .rm = REG_OUT, .immediate = index});
+}
+
+static ULong spread_mask(UInt mask) {
+    ULong word = 0;
+    for (UInt i = 0; i < 8; i++)
+        word |= mask >> i & 1 ? 0xFFULL << 8 * i : 0;
+    return word;
+}
+
+Reg lower_vector_constant(const IRConst *constant) {
+    if (constant->tag == Ico_V256 && (constant->Ico.V256 == 0 || constant->Ico.V256 == ~0U))
+        return uniform(32, constant->Ico.V256 != 0);
+    if (constant->tag == Ico_F64 || constant->tag == Ico_F64i)
+        return from_integer(code_constant(constant->Ico.F64i), 8);
+    if (constant->tag != Ico_V128)
+        return code_fail();
+    UInt mask = constant->Ico.V128;
+    if (mask == 0 || mask == 0xFFFF)
+        return uniform(16, mask != 0);
+    Reg high = code_constant(spread_mask(mask >> 8));
+    return from_words(high, code_constant(spread_mask(mask)));
+}
+
+static Reg lower_row(IROp op, const IRExpr *left, const IRExpr *right) {
+    Row row = rows[op - Iop_INVALID];
+    UInt bytes = value_bytes(left);
+    Long count;
+    if (row.opcode == 0 || ((row.opcode & SHIFTS) && !value_is_constant(right, &count)))
+        return REG_NONE;
+    Reg first = value_of(left);
+    if (row.opcode & SHIFTS)
+        return code_vector(bytes, (Instruction){row.opcode | vector_size(bytes), .vvvv = REG_OUT, .rm = first, .immediate = count});
+    Reg second = value_of(right);
+    return row.opcode & SWAPPED ? binary(row.opcode, bytes, second, first, row.immediate)
+                                : binary(row.opcode, bytes, first, second, row.immediate);
+}
+
+static Reg fused(Opcode opcode, UInt bytes, const IRExpr *a, const IRExpr *b, const IRExpr *addend) {
+    Reg first = value_of(a);
+    Reg second = value_of(b);
+    return code_vector(bytes, (Instruction){opcode | vector_size(bytes), .tied = value_of(addend), .reg = REG_OUT, .vvvv = first, .rm = second});
+}
+
+static Reg lower_triop(const IRTriop *triop) {
+    UChar opcode = fma_opcode_of(triop);
+    if (opcode == 0)
+        return lower_row(triop->op, triop->arg2, triop->arg3);
+    const IRExpr *product = value_pending(triop->arg2);
+    while (product != NULL && product->tag == Iex_RdTmp)
+        product = value_pending(product);
+    if (product == NULL || product->tag != Iex_Triop)
+        return REG_NONE;
+    Opcode wide = triop->op == Iop_Add64Fx2 || triop->op == Iop_Add64Fx4 ? WIDE : 0;
+    const IRTriop *factors = product->Iex.Triop.details;
+    return fused(P38(opcode) | wide, value_bytes(triop->arg3), factors->arg2, factors->arg3, triop->arg3);
+}
+
+static Reg lower_qop(const IRQop *qop) {
+    if (qop->op == Iop_MAddF32 || qop->op == Iop_MAddF64)
+        return fused(P38(0xB9) | (qop->op == Iop_MAddF64 ? WIDE : 0), 16, qop->arg2, qop->arg3, qop->arg4);
+    if (qop->op != Iop_64x4toV256)
+        return REG_NONE;
+    if (eqIRAtom(qop->arg1, qop->arg2) && eqIRAtom(qop->arg1, qop->arg3) && eqIRAtom(qop->arg1, qop->arg4))
+        return unary(P38(0x59), 32, from_integer(value_of(qop->arg1), 8));
+    Reg words[] = {value_of(qop->arg1), value_of(qop->arg2), value_of(qop->arg3), value_of(qop->arg4)};
+    Reg high = from_words(words[0], words[1]);
+    return from_halves(high, from_words(words[2], words[3]));
+}
+
+/* The IR's result is the flags ZF, PF and CF, where LAHF leaves them. */
+static Reg compare_floats(Reg left, Reg right) {
+    code_add((Instruction){PD(0x2E) | AVX, .reg = left, .rm = right});
+    code_add((Instruction){.opcode = 0x9F | NO_OPERANDS});
+    code_add((Instruction){0xC1 | DIGIT(5) | IMMEDIATE_8, .rm = REG_RAX, .immediate = 8});
+    code_add((Instruction){0x83 | DIGIT(4) | IMMEDIATE_8, .rm = REG_RAX, .immediate = 0x45});
+    return code_integer(7, (Instruction){0x8B, .reg = REG_OUT, .rm = REG_RAX});
+}
+
+static Reg lower_binop(IROp op, const IRExpr *left, const IRExpr *right) {
+    Long mode;
+    if ((op == Iop_F64toI32S || op == Iop_F64toI64S) && value_is_constant(left, &mode) && mode == Irrm_ZERO)
+        return code_integer(op == Iop_F64toI32S ? 32 : 64, (Instruction){SD(0x2C) | AVX | (op == Iop_F64toI64S ? WIDE : 0), .reg = REG_OUT, .rm = value_of(right)});
+    if (op != Iop_64HLtoV128 && op != Iop_V128HLtoV256 && op != Iop_SetV128lo64 && op != Iop_SetV128lo32 && op != Iop_CmpF64)
+        return lower_row(op, left, right);
+    Reg first = value_of(left);
+    Reg second = value_of(right);
+    if (op == Iop_SetV128lo64 || op == Iop_SetV128lo32)
+        return binary(P3A(0x22) | (op == Iop_SetV128lo64 ? WIDE : 0), 16, first, second, 0);
+    return (op == Iop_64HLtoV128 ? from_words : op == Iop_CmpF64 ? compare_floats : from_halves)(first, second);
+}
+
+static Reg lower_unop(IROp op, Reg operand, UInt bytes) {
+    switch (op) {
+    case Iop_V256toV128_0:
+        return unary(PS(0x28), 16, operand);
+    case Iop_V256toV128_1:
+        return high_half(operand);
+    case Iop_V128to32:
+    case Iop_ReinterpF32asI32:
+        return lane(operand, 4, 0);
+    case Iop_V128to64:
+    case Iop_V256to64_0:
+    case Iop_ReinterpF64asI64:
+        return lane(operand, 8, 0);
+    case Iop_V128HIto64:
+    case Iop_V256to64_1:
+        return lane(operand, 8, 1);
+    case Iop_V256to64_2:
+    case Iop_V256to64_3:
+        return lane(high_half(operand), 8, op == Iop_V256to64_3);
+    case Iop_32UtoV128:
+    case Iop_64UtoV128:
+    case Iop_ReinterpI32asF32:
+    case Iop_ReinterpI64asF64:
+        return from_integer(operand, bytes);
+    case Iop_NotV128:
+    case Iop_NotV256:
+        return binary(PD(0xEF), bytes, operand, uniform(bytes, True), 0);
+    case Iop_GetMSBs8x16:
+        return code_integer(16, (Instruction){PD(0xD7) | AVX, .reg = REG_OUT, .rm = operand});
+    case Iop_NegF32:
+    case Iop_NegF64:
+        return binary(PD(0xEF), 16, operand, from_integer(code_constant(1ULL << (8 * bytes - 1)), 8), 0);
+    case Iop_F32toF64:
+        return binary(SS(0x5A), 16, operand, operand, 0);
+    case Iop_I32StoF64:
+        return binary(SD(0x2A), 16, uniform(16, False), operand, 0);
+    case Iop_Sqrt32F0x4:
+    case Iop_Sqrt64F0x2:
+        return binary(op == Iop_Sqrt32F0x4 ? SS(0x51) : SD(0x51), 16, operand, operand, 0);
+    default:
+        return REG_NONE;
+    }
+}
+
+Reg lower_vector(const IRExpr *operation) {
+    switch (operation->tag) {
+    case Iex_Unop:
+        return lower_unop(operation->Iex.Unop.op, value_of(operation->Iex.Unop.arg), value_bytes(operation->Iex.Unop.arg));
+    case Iex_Binop:
+        return lower_binop(operation->Iex.Binop.op, operation->Iex.Binop.arg1, operation->Iex.Binop.arg2);
+    case Iex_Triop:
+        return lower_triop(operation->Iex.Triop.details);
+    case Iex_Qop:
+        return lower_qop(operation->Iex.Qop.details);
+    default:
+        return REG_NONE;
+    }
+}
