@@ -42,6 +42,12 @@ RegisterSet arch_units_in(UInt offset, UInt bytes) {
     return set;
 }
 
+RegisterSet arch_units_like(RegisterSet units) {
+    RegisterSet integers = arch_units_in(ARCH_INTEGER_REGISTERS, 8 * ARCH_N_INTEGER_REGISTERS);
+    RegisterSet vectors = arch_units_in(ARCH_OFFSET(YMM0), ARCH_OFFSET(FTOP) - ARCH_OFFSET(YMM0));
+    return (units & integers ? integers : 0) | (units & vectors ? vectors : 0);
+}
+
 enum {
     REX_B = 0x41,
     PUSH = 0x50,

@@ -43,6 +43,9 @@ void arch_init(void);
 /* The units that overlap a range of the guest state. */
 RegisterSet arch_units_in(UInt offset, UInt bytes);
 
+/* All integer registers if `units` has one, and all vector registers if it has one. */
+RegisterSet arch_units_like(RegisterSet units);
+
 /* The guest state's offsets of the integer arguments. */
 extern const UShort arch_argument_offsets[ARCH_REGISTER_ARGUMENTS];
 

@@ -86,8 +86,11 @@ void block_survey(Block *block) {
             if (value != NULL && value->from_sp == FROM_SP_NOT)
                 value->from_sp = FROM_SP_FIXED;
             sp = block_bytes_of(block, statement->Ist.Put.data) == sizeof(Addr) ? value : NULL;
+        } else if (statement->tag == Ist_Put) {
+            block->units_used |= arch_units_in(statement->Ist.Put.offset, 1);
         }
     }
+    block->units_used |= block->units_read;
 }
 
 IRDirty *emit_call(Block *block, const HChar *name, void *function, IRExpr **arguments) {

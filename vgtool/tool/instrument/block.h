@@ -39,6 +39,7 @@ typedef struct {
     Temporary *temporaries; /* those of `in`, and then that of `scratch` */
     IRTemp scratch;         /* the one temporary of the instrumenter's own that has a shadow */
     RegisterSet units_read; /* anywhere in the block */
+    RegisterSet units_used; /* read or written */
     Bool is_unredirected;   /* it is the original of a redirected function */
     Bool starts_only_once;  /* its first instruction must not be restarted */
     Addr entry;

@@ -105,14 +105,25 @@ static void assume(Block *block, Sum at, UInt bytes) {
     guess_emit_guard(block, all == own ? GUARD_ONE_LOAD : GUARD_LOADS, all);
 }
 
-static void run_load(const Step *step) {
-    Load *load = step->detail;
-    site_read(&load->place.site, place_enter(&load->place), load->base->u64[0] + load->offset, step->out_bytes, step->out);
-}
+#define RUN_LOAD(size)                                                                                                 \
+    static void run_load_##size(const Step *step) {                                                                    \
+        Load *load = step->detail;                                                                                     \
+        Addr a = load->base->u64[0] + load->offset;                                                                    \
+        if (!site_read_stored(a, size, step->out))                                                                     \
+            site_read_origins(&load->place.site, place_enter(&load->place), a, size, step->out);                       \
+    }
+
+RUN_LOAD(1)
+RUN_LOAD(2)
+RUN_LOAD(4)
+RUN_LOAD(8)
+RUN_LOAD(16)
+RUN_LOAD(32)
 
 static void track(Block *block, IRTemp result, Sum at, UInt bytes) {
     track_source(block, emit_undefined(block, NULL, at, bytes));
-    Step *step = track_step(block, run_load);
+    static void (*const by_size[])(const Step *step) = {run_load_1, run_load_2, run_load_4, run_load_8, run_load_16, run_load_32};
+    Step *step = track_step(block, by_size[__builtin_ctz(bytes)]);
     track_result(block, step, result);
     Load *load = step->detail = track_detail(sizeof *load);
     place_fill(block, &load->place);

@@ -73,6 +73,11 @@ Step *track_step(Block *block, void (*run)(const Step *step)) {
     return &steps[track.n_steps++];
 }
 
+Step *track_extendable_step(void (*run)(const Step *step)) {
+    Bool is_open = track.n_steps > track.n_synced && track.n_steps > track.n_at_checkpoint;
+    return is_open && steps[track.n_steps - 1].run == run ? &steps[track.n_steps - 1] : NULL;
+}
+
 static const Bits *constant_bits(const IRConst *constant) {
     Bits *bits = track_detail(sizeof *bits);
     switch (constant->tag) {

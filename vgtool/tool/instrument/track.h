@@ -25,6 +25,9 @@ IRExpr *track_choose(Block *block, IRExpr *if_running, IRExpr *otherwise);
 /* Appends a blank step, which may be filled in until the next is added. */
 Step *track_step(Block *block, void (*run)(const Step *step));
 
+/* The newest step, if it has this function and no exit lies between it and here; else NULL. */
+Step *track_extendable_step(void (*run)(const Step *step));
+
 /* Zeroed memory for a step's detail. */
 void *track_detail(SizeT size);
 

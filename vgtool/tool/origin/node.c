@@ -1,6 +1,7 @@
 #include "origin/node.h"
 
 #include "pub_tool_hashtable.h"
+#include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_xarray.h"
 
@@ -13,6 +14,7 @@ enum {
     SHORT_HISTORY = 4,
     /* Shuffling values among a few places makes histories without number. */
     MOST_BRANCHES = 128,
+    N_RECENT_COPIES = 1 << 12,
 };
 
 Node **nodes;
@@ -20,6 +22,13 @@ static UInt n_ids = ORIGIN_NODE_UNKNOWN + 1;
 static UInt capacity;
 static XArray *free_ids; /* of UInt */
 static VgHashTable *by_hash;
+
+typedef struct {
+    const Trace *trace;
+    UInt from, to;
+} RecentCopy;
+
+static RecentCopy recent_copies[N_RECENT_COPIES];
 
 void nodes_init(void) {
     capacity = 1 << 12;
@@ -88,7 +97,7 @@ static Node *choose_parent(Node *from, const Copy *copy) {
     return parent;
 }
 
-UInt node_copy(UInt from_id, const Copy *copy) {
+static UInt find_copy(UInt from_id, const Copy *copy) {
     Node *from = nodes[from_id];
     if (from == NULL || has_copy(from, copy) || (from->is_last && from->copy.into != NULL && copy->into == NULL) ||
         (copy->into != NULL && copy->into == from->read->source.object.tag))
@@ -115,6 +124,15 @@ UInt node_copy(UInt from_id, const Copy *copy) {
     return node->id;
 }
 
+UInt node_copy(UInt from, const Copy *copy) {
+    RecentCopy *recent = &recent_copies[(from * 0x9E3779B1U ^ copy->trace->hash) % N_RECENT_COPIES];
+    if (copy->into != NULL)
+        return find_copy(from, copy);
+    if (recent->from != from || recent->trace != copy->trace)
+        *recent = (RecentCopy){copy->trace, from, find_copy(from, copy)};
+    return recent->to;
+}
+
 void node_mark(UInt id) {
     for (Node *node = nodes[id]; node != NULL && !node->is_marked; node = node->parent)
         node->is_marked = True;
@@ -134,6 +152,7 @@ static void destroy(Node *node) {
 }
 
 void nodes_sweep(void) {
+    VG_(memset)(recent_copies, 0, sizeof recent_copies);
     for (UInt id = 0; id < n_ids; id++) {
         const Node *node = nodes[id];
         if (node != NULL && !node->is_marked && node->parent != NULL && !node->is_last)

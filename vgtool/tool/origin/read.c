@@ -5,30 +5,15 @@
 #include "origin/site.h"
 #include "shadow/shadow.h"
 
-enum { N_RECENT_READS = 8 };
-
 ULong site_epoch = 1;
-
-static struct {
-    ULong epoch;
-    UInt node;
-    Fresh fresh;
-} recent_reads[N_RECENT_READS];
-
-const Fresh *site_recent_read(Origin origin) {
-    UInt node = origin_node(origin);
-    UInt i = node % N_RECENT_READS;
-    return recent_reads[i].node == node && recent_reads[i].epoch == site_epoch ? &recent_reads[i].fresh : NULL;
-}
+RecentRead site_recent_reads[N_RECENT_READS];
 
 static void look_up(Site *site, ThreadId tid, Addr a) {
     fresh_at(tid, a, site_history_trace(site, tid), &site->fresh);
     if (site->fresh.is_frame)
         site->serial = hash_add(site_epoch, site->fresh.span.end) & SERIAL_MASK;
     UInt node = origin_node((Origin){site->fresh.base + 8 * a});
-    recent_reads[node % N_RECENT_READS].epoch = site_epoch;
-    recent_reads[node % N_RECENT_READS].node = node;
-    recent_reads[node % N_RECENT_READS].fresh = site->fresh;
+    site_recent_reads[node % N_RECENT_READS] = (RecentRead){site_epoch, node, site->fresh};
 }
 
 /* A word of a frame keeps the serial number of its first read, so that two reads of it are known for the same garbage. */
@@ -83,16 +68,23 @@ static inline Origin read_slot(Site *site, ThreadId tid, Addr a, UInt undefined)
     return read_bytewise(site, tid, a, undefined);
 }
 
-void site_read(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out) {
-    out->undefined = (Bits){{0}};
-    if (size == 8)
-        out->undefined.u64[0] = *(const Bytes8 *)shadow_bits(a);
-    else
-        bytes_move(out->undefined.u8, shadow_bits(a), size);
+void site_read_origins(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out) {
     site_refresh(site);
+    if (size == VALUE_MAX_BYTES && a % SHADOW_SLOT_BYTES == 0 && *(const Bytes8 *)shadow_flags(a) == 0 &&
+        !site->fresh.is_frame && span_holds(site->fresh.span, a) && a + size <= site->fresh.span.end) {
+        for (UInt slot = 0; slot < VALUE_MAX_SLOTS; slot++)
+            out->origin[slot].raw = site->fresh.base + 8 * (a + 4UL * slot);
+        return;
+    }
     for (UInt slot = 0; 4 * slot < size; slot++)
         if (out->undefined.u32[slot] != 0)
             out->origin[slot] = read_slot(site, tid, a + 4 * slot, out->undefined.u32[slot]);
+}
+
+void site_read(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out) {
+    if (size == VALUE_MAX_BYTES ? site_read_stored(a, VALUE_MAX_BYTES, out) : site_read_stored(a, size, out))
+        return;
+    site_read_origins(site, tid, a, size, out);
 }
 
 void flow_read(ThreadId tid, Addr a, UInt size, Shadow *out) {

@@ -104,9 +104,37 @@ static inline void write_slot(Site *site, ThreadId tid, Addr a, Origin origin) {
         set_slot(a, stored(site, tid, origin, a, place), SHADOW_FLAG_STORED);
 }
 
+/* Writes whole slots whose origins all have one node, and come from elsewhere. Returns False for any others. */
+static inline __attribute__((always_inline)) Bool write_alike(Site *site, ThreadId tid, Addr a, UInt size, const Shadow *in) {
+    UInt first = 0;
+    while (4 * first < size && in->undefined.u32[first] == 0)
+        first++;
+    if (4 * first < size) {
+        Origin origin = in->origin[first];
+        ULong differences = 0;
+#pragma GCC unroll 8
+        for (UInt slot = 1; 4 * slot < size; slot++)
+            differences |= in->undefined.u32[slot] != 0 ? in->origin[slot].raw ^ origin.raw : 0;
+        if (differences >> ORIGIN_NODE_SHIFT != 0 || origin_is_mixed(origin) ||
+            place_of(site, origin, a + 4 * first) != PLACE_ELSEWHERE)
+            return False;
+        ULong change = stored(site, tid, origin, a + 4 * first, PLACE_ELSEWHERE).raw ^ origin.raw;
+        shadow_note_origin(a);
+        shadow_note_origin(a + size - 1);
+#pragma GCC unroll 4
+        for (UInt pair = 0; 8 * pair < size; pair++)
+            ((Bytes16 *)shadow_origin_slot(a))[pair] = ((const Bytes16 *)in->origin)[pair] ^ change;
+        __builtin_memset(shadow_flags(a), SHADOW_FLAG_STORED, size / SHADOW_SLOT_BYTES);
+    }
+    __builtin_memcpy(shadow_bits(a), &in->undefined, size);
+    return True;
+}
+
 void site_write(Site *site, ThreadId tid, Addr a, UInt size, const Shadow *in) {
     site_refresh(site);
     if ((a | size) % SHADOW_SLOT_BYTES == 0) {
+        if (size == 32 ? write_alike(site, tid, a, 32, in) : size == 16 ? write_alike(site, tid, a, 16, in) : size == 8 && write_alike(site, tid, a, 8, in))
+            return;
         for (UInt slot = 0; 4 * slot < size; slot++) {
             Addr at = a + 4 * slot;
             if (in->undefined.u32[slot] != 0 && origin_is_mixed(in->origin[slot]))

@@ -23,7 +23,7 @@ typedef struct Interrupted {
 Thread *thread_running;
 static Thread **threads;
 
-Thread *thread_get(ThreadId tid) {
+Thread *thread_find(ThreadId tid) {
     if (UNLIKELY(threads == NULL))
         threads = VG_(calloc)("undefgrind.threads", VG_N_THREADS, sizeof(Thread *));
     if (UNLIKELY(threads[tid] == NULL)) {
@@ -33,14 +33,6 @@ Thread *thread_get(ThreadId tid) {
         thread->words = (ThreadWords *)(thread->guest + ARCH_STATE_BYTES);
     }
     return threads[tid];
-}
-
-CodePoint thread_point(ThreadId tid) {
-    const Thread *thread = thread_get(tid);
-    if (thread->point != NULL)
-        return *thread->point;
-    return (CodePoint){*thread_register(thread, ARCH_IP), *thread_register(thread, ARCH_SP),
-                       *thread_register(thread, ARCH_FP)};
 }
 
 /* Frees the record at *link and all that are older. */

@@ -45,13 +45,23 @@ typedef struct {
 /* The thread that last ran client code. */
 extern Thread *thread_running;
 
-Thread *thread_get(ThreadId tid);
+Thread *thread_find(ThreadId tid);
+
+static inline Thread *thread_get(ThreadId tid) {
+    return LIKELY(thread_running != NULL && thread_running->tid == tid) ? thread_running : thread_find(tid);
+}
 
 static inline UWord *thread_register(const Thread *thread, UInt offset) {
     return (UWord *)(thread->guest + offset);
 }
 
-CodePoint thread_point(ThreadId tid);
+static inline CodePoint thread_point(ThreadId tid) {
+    const Thread *thread = thread_get(tid);
+    if (thread->point != NULL)
+        return *thread->point;
+    return (CodePoint){*thread_register(thread, ARCH_IP), *thread_register(thread, ARCH_SP),
+                       *thread_register(thread, ARCH_FP)};
+}
 
 /* The child starts with the shadow of its parent's registers. */
 void thread_on_create(ThreadId parent, ThreadId child);

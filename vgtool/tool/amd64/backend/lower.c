@@ -138,6 +138,9 @@ static void lower_statement(const IRStmt *statement) {
         if (statement->Ist.IMark.addr + statement->Ist.IMark.len > code.highest_ip)
             code.highest_ip = statement->Ist.IMark.addr + statement->Ist.IMark.len - 1;
         break;
+    case Ist_MBE:
+        code_add((Instruction){0xAE | MAP_0F | DIGIT(6), .rm = REG_RAX}); /* MFENCE */
+        break;
     case Ist_NoOp:
     case Ist_AbiHint:
         break;

@@ -1,4 +1,8 @@
 /* Selects the instructions for operations on vectors and floats. As in VEX's own code, arithmetic rounds to nearest. */
+#include "pub_tool_basics.h"
+
+#include "libvex.h"
+
 #include "amd64/backend/value.h"
 #include "amd64/fma.h"
 
@@ -175,10 +179,43 @@ static Reg compare_floats(Reg left, Reg right) {
     return code_integer(7, (Instruction){0x8B, .reg = REG_OUT, .rm = REG_RAX});
 }
 
+/* The IR numbers the modes as the processor does. */
+static void set_rounding(UWord mode) {
+    enum { MXCSR_DEFAULT = 0x1F80, MXCSR_ROUNDING_SHIFT = 13 };
+    __builtin_ia32_ldmxcsr(MXCSR_DEFAULT | (mode & 3) << MXCSR_ROUNDING_SHIFT);
+}
+
+/* Calls nothing where the mode is the usual one. */
+static void round_by(Reg mode, Bool restores) {
+    Arguments *arguments = LibVEX_Alloc(sizeof *arguments);
+    *arguments = (Arguments){1, {restores ? REG_NONE : mode}, {Irrm_NEAREST}};
+    code_add((Instruction){0x85, .reg = mode, .rm = mode});
+    code_add((Instruction){.kind = KIND_CALL, .condition = CONDITION_NOT_EQUAL, .immediate = (Long)set_rounding, .arguments = arguments});
+}
+
+static Reg convert(IROp op, Reg operand, Bool truncates) {
+    if (op == Iop_I64StoF64)
+        return binary(SD(0x2A) | WIDE, 16, uniform(16, False), operand, 0);
+    if (op == Iop_F64toF32)
+        return binary(SD(0x5A), 16, operand, operand, 0);
+    Opcode opcode = SD(truncates ? 0x2C : 0x2D) | AVX | (op == Iop_F64toI64S ? WIDE : 0);
+    return code_integer(op == Iop_F64toI64S ? 64 : 32, (Instruction){opcode, .reg = REG_OUT, .rm = operand});
+}
+
+static Reg lower_conversion(IROp op, const IRExpr *rounding, Reg operand) {
+    Long constant;
+    if (value_is_constant(rounding, &constant) && constant == Irrm_ZERO && (op == Iop_F64toI32S || op == Iop_F64toI64S))
+        return convert(op, operand, True);
+    Reg mode = value_of(rounding);
+    round_by(mode, False);
+    Reg result = convert(op, operand, False);
+    round_by(mode, True);
+    return result;
+}
+
 static Reg lower_binop(IROp op, const IRExpr *left, const IRExpr *right) {
-    Long mode;
-    if ((op == Iop_F64toI32S || op == Iop_F64toI64S) && value_is_constant(left, &mode) && mode == Irrm_ZERO)
-        return code_integer(op == Iop_F64toI32S ? 32 : 64, (Instruction){SD(0x2C) | AVX | (op == Iop_F64toI64S ? WIDE : 0), .reg = REG_OUT, .rm = value_of(right)});
+    if (op == Iop_F64toI32S || op == Iop_F64toI64S || op == Iop_I64StoF64 || op == Iop_F64toF32)
+        return lower_conversion(op, left, value_of(right));
     if (op != Iop_64HLtoV128 && op != Iop_V128HLtoV256 && op != Iop_SetV128lo64 && op != Iop_SetV128lo32 && op != Iop_CmpF64)
         return lower_row(op, left, right);
     Reg first = value_of(left);
@@ -232,8 +269,22 @@ static Reg lower_unop(IROp op, Reg operand, UInt bytes) {
     }
 }
 
+static Reg lower_choice(const IRExpr *choice) {
+    IRType type = typeOfIRExpr(value_types, choice->Iex.ITE.iftrue);
+    if (type != Ity_V128 && type != Ity_V256 && type != Ity_F32 && type != Ity_F64)
+        return REG_NONE;
+    UInt bytes = type == Ity_V256 ? 32 : 16;
+    Reg word = code_integer(64, (Instruction){0xF7 | DIGIT(3) | WIDE, .tied = value_of(choice->Iex.ITE.cond), .rm = REG_OUT});
+    Reg mask = unary(P38(0x59), bytes, from_integer(word, 8));
+    Reg if_true = binary(PD(0xDB), bytes, mask, value_of(choice->Iex.ITE.iftrue), 0);
+    Reg if_false = binary(PD(0xDF), bytes, mask, value_of(choice->Iex.ITE.iffalse), 0);
+    return binary(PD(0xEB), bytes, if_true, if_false, 0);
+}
+
 Reg lower_vector(const IRExpr *operation) {
     switch (operation->tag) {
+    case Iex_ITE:
+        return lower_choice(operation);
     case Iex_Unop:
         return lower_unop(operation->Iex.Unop.op, value_of(operation->Iex.Unop.arg), value_bytes(operation->Iex.Unop.arg));
     case Iex_Binop:

@@ -1,0 +1,28 @@
+/* The steps that move shadow between the registers and the cells of a block. */
+#ifndef UNDEFGRIND_INSTRUMENT_STATE_STEPS_H
+#define UNDEFGRIND_INSTRUMENT_STATE_STEPS_H
+
+#include "amd64/arch.h"
+#include "rules/rules.h"
+
+/* Their detail. The index of an indexed range is the step's value[1]. */
+typedef struct {
+    UInt offset, bytes;
+    UInt n_elements; /* of an indexed range; else 0 */
+    Int bias;
+    RegisterSet units;
+} RegisterAccess;
+
+typedef void (*StepFunction)(const Step *step);
+
+/* The quickest for a plain range. */
+StepFunction state_step_to_read(UInt offset, UInt bytes);
+StepFunction state_step_to_write(UInt offset, UInt bytes);
+
+void state_step_read_any(const Step *step);
+void state_step_write_any(const Step *step);
+
+/* Makes the range defined. */
+void state_step_clear(const Step *step);
+
+#endif
