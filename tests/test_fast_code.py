@@ -1,0 +1,25 @@
+"""The tool's own back end, and its FMA on whole vectors, compute what the processor does."""
+
+from pathlib import Path
+
+import pytest
+
+from harness import compile_program, require_cpu, run_command, run_tool
+from random_code import assembly
+
+DRIVER = Path(__file__).parent / "programs/random_code.c"
+
+
+@pytest.fixture(scope="module")
+def program(tmp_path_factory):
+    require_cpu("avx2", "fma", "bmi2", "abm")
+    source = tmp_path_factory.mktemp("random") / "functions.s"
+    source.write_text(assembly(seed=1, count=600, length=30))
+    return compile_program(DRIVER, source, build="gcc-O2")
+
+
+@pytest.mark.parametrize("speculate", ["yes", "no"])
+def test_random_instructions_give_their_native_results(program, speculate):
+    run = run_tool(program, options=[f"--speculate={speculate}"])
+    run.assert_clean()
+    assert run.stdout.splitlines() == run_command(program).stdout.splitlines()
