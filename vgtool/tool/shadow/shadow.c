@@ -33,25 +33,46 @@ UWord shadow_init(void) {
     core_claim_addresses_from(SHADOW_CLIENT_LIMIT);
     chunks = VG_(newXA)(VG_(malloc), "undefgrind.chunks", VG_(free), sizeof(Addr));
     for (UInt i = 0; i < sizeof arrays / sizeof *arrays; i++) {
-        UWord error = core_map_claimed(arrays[i].start - MARGIN_BYTES, arrays[i].size + 2UL * MARGIN_BYTES, -1, False);
+        UWord error = core_map_claimed(VG_PGROUNDDN(arrays[i].start) - MARGIN_BYTES, arrays[i].size + 2UL * MARGIN_BYTES, -1, False);
         if (error != 0)
             return error;
     }
     return 0;
 }
 
+static inline SizeT prefix_of(const UChar *bits, SizeT size, ULong word) {
+    SizeT i = 0;
+    for (; i + 32 <= size; i += 32) {
+        Bytes16 differs = (*(const Bytes16 *)(bits + i) ^ word) | (*(const Bytes16 *)(bits + i + 16) ^ word);
+        if (differs[0] | differs[1])
+            break;
+    }
+    while (i + 8 <= size && *(const Bytes8 *)(bits + i) == word)
+        i += 8;
+    while (i < size && bits[i] == (UChar)word)
+        i++;
+    return i;
+}
+
+/* Reading a page that was never written costs no memory. */
+static void fill_edge(Addr start, Addr end, UChar byte) {
+    if (byte != 0 || prefix_of((const UChar *)start, end - start, 0) < end - start)
+        bytes_fill((void *)start, byte, end - start);
+}
+
 /* Fills the shadow by mapping over its whole pages, from `fd` or with zeros, and by writing what is left. */
 static void remap(Addr a, SizeT size, UChar byte, Int fd) {
-    Addr start = VG_PGROUNDUP(a);
-    Addr end = VG_PGROUNDDN(a + size);
-    bytes_fill(shadow_bits(a), byte, start - a);
+    Addr bits = (Addr)shadow_bits(a);
+    Addr start = VG_PGROUNDUP(bits);
+    Addr end = VG_PGROUNDDN(bits + size);
+    fill_edge(bits, start, byte);
     while (start < end) {
         SizeT piece = fd >= 0 && end - start > ONES_FILE_BYTES ? ONES_FILE_BYTES : end - start;
-        if (core_map_claimed((Addr)shadow_bits(start), piece, fd, True) != 0)
+        if (core_map_claimed(start, piece, fd, True) != 0)
             break;
         start += piece;
     }
-    bytes_fill(shadow_bits(start), byte, a + size - start);
+    fill_edge(start, bits + size, byte);
 }
 
 void shadow_mark_defined(Addr a, SizeT size) {
@@ -115,20 +136,6 @@ void shadow_mark_fresh(Addr a, SizeT size) {
     else
         bytes_fill(shadow_bits(a), 0xFF, size);
     void_origins(a, size);
-}
-
-static inline SizeT prefix_of(const UChar *bits, SizeT size, ULong word) {
-    SizeT i = 0;
-    for (; i + 32 <= size; i += 32) {
-        Bytes16 differs = (*(const Bytes16 *)(bits + i) ^ word) | (*(const Bytes16 *)(bits + i + 16) ^ word);
-        if (differs[0] | differs[1])
-            break;
-    }
-    while (i + 8 <= size && *(const Bytes8 *)(bits + i) == word)
-        i += 8;
-    while (i < size && bits[i] == (UChar)word)
-        i++;
-    return i;
 }
 
 SizeT shadow_defined_prefix(Addr a, SizeT size) {
