@@ -139,8 +139,8 @@ static void after_backend_alloc(HookCall *call) {
     place(call->tid, record, &raw, is_recycled ? TENSOR_FRESH : TENSOR_KEEP);
 }
 
-/* Gives a node's sources their memory back, if another backend or a fused op computed them. Returns whether the node
-   is computed in place. */
+/* Gives a node's sources their memory, where that was set by hand or another backend or a fused op computed them.
+   Returns whether the node is computed in place. */
 static Bool visit_sources(ThreadId tid, const GgmlTensor *node) {
     Bool in_place = False;
     for (UInt i = 0; i < GGML_MAX_SOURCES; i++) {
@@ -149,7 +149,8 @@ static Bool visit_sources(ThreadId tid, const GgmlTensor *node) {
             continue;
         in_place |= source.data == node->data;
         Record *record = find_record(node->sources[i]);
-        if (record != NULL && source.viewed == 0 && source.buffer != 0 && tensor_at(source.data) != record->tensor)
+        if (record != NULL && source.viewed == 0 &&
+            (record->tensor == NULL || tensor_at(source.data) != record->tensor))
             place(tid, record, &source, TENSOR_KEEP);
     }
     return in_place;
@@ -162,13 +163,16 @@ static Bool on_compute(HookCall *call) {
     } parameters;
     GgmlTensor node;
     Record *record = find_record(call->arguments[1]);
-    if (record == NULL || !record->is_planned || !client_read(&parameters, call->arguments[0], sizeof parameters))
+    if (record == NULL || !client_read(&parameters, call->arguments[0], sizeof parameters))
         return False;
     Bool is_first = record->arrivals == 0;
     if (++record->arrivals >= (UInt)parameters.threads)
         record->arrivals = 0;
-    if (is_first && ggml_read(&node, record->address) && node.viewed == 0)
-        place(call->tid, record, &node, visit_sources(call->tid, &node) ? TENSOR_TAKEN_OVER : TENSOR_FRESH);
+    if (!is_first || !ggml_read(&node, record->address))
+        return False;
+    Bool in_place = visit_sources(call->tid, &node);
+    if (record->is_planned && node.viewed == 0)
+        place(call->tid, record, &node, in_place ? TENSOR_TAKEN_OVER : TENSOR_FRESH);
     return False;
 }
 
