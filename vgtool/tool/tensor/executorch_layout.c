@@ -17,10 +17,9 @@ enum { OPERATOR_NAME, OPERATOR_OVERLOAD };
 
 enum { RUNTIME_TAG_TENSOR = 1, PART_BYTES = 64 };
 
-typedef struct {
-    Addr implementation;
-    UInt tag;
-} RuntimeValue;
+/* An EValue starts with its payload and ends in a word with its tag. The payload has shrunk since version 1.0. */
+static const SizeT value_sizes[] = {16, 32};
+static SizeT value_bytes;
 
 typedef struct {
     Addr sizes, dimension_order, strides, data;
@@ -34,11 +33,45 @@ static Addr value_table(const ExecutorchMethod *method, UInt value, UInt *kind) 
     return flatbuffer_child(table, UNION_MEMBER);
 }
 
+/* The TensorImpl of a value, or 0 if it holds something else. */
+static Addr implementation_of(const ExecutorchMethod *method, UInt value, SizeT size) {
+    Addr start = method->values + value * size, implementation;
+    UInt tag;
+    Bool is_read = client_read(&implementation, start, sizeof implementation) &&
+                   client_read(&tag, start + size - sizeof(UWord), sizeof tag);
+    return is_read && tag == RUNTIME_TAG_TENSOR ? implementation : 0;
+}
+
+/* Whether, with values of this size, the runtime has tensors just where the plan has them. */
+static Bool values_fit(const ExecutorchMethod *method, SizeT size, UInt *n_tensors) {
+    *n_tensors = 0;
+    for (UInt value = 0; value < method->n_values; value++) {
+        UInt kind;
+        value_table(method, value, &kind);
+        if ((kind == KIND_TENSOR) != (client_readable_end(implementation_of(method, value, size)) != 0))
+            return False;
+        *n_tensors += kind == KIND_TENSOR;
+    }
+    return True;
+}
+
+/* A method with no tensor tells nothing, and needs no size. */
+static Bool learn_value_size(const ExecutorchMethod *method) {
+    for (UInt i = 0, n_tensors; i < sizeof value_sizes / sizeof value_sizes[0]; i++) {
+        if (values_fit(method, value_sizes[i], &n_tensors)) {
+            value_bytes = n_tensors > 0 ? value_sizes[i] : 0;
+            return True;
+        }
+    }
+    return False;
+}
+
 Bool executorch_read_method(ExecutorchMethod *method, Addr from) {
     if (!client_read(method, from, sizeof *method))
         return False;
     Addr values = flatbuffer_child(method->plan, PLAN_VALUES);
-    return values != 0 && flatbuffer_length(values) == method->n_values;
+    return values != 0 && flatbuffer_length(values) == method->n_values &&
+           (value_bytes != 0 || learn_value_size(method));
 }
 
 Addr executorch_next_arguments(const ExecutorchMethod *method, Addr *op) {
@@ -92,14 +125,12 @@ Bool executorch_read_tensor(ExecutorchTensor *tensor, Addr implementation) {
 
 ValueKind executorch_read_value(ExecutorchTensor *tensor, const ExecutorchMethod *method, UInt value) {
     UInt kind;
-    RuntimeValue runtime;
     Addr table = value_table(method, value, &kind);
     if (kind != KIND_TENSOR || torch_type(flatbuffer_number(table, TENSOR_TYPE, 1)) == NULL ||
         flatbuffer_length(flatbuffer_child(table, TENSOR_SIZES)) > TENSOR_MAX_RANK ||
         flatbuffer_number(flatbuffer_child(table, TENSOR_EXTRA), EXTRA_DEVICE, 1) != 0)
         return VALUE_OTHER;
-    if (!client_read(&runtime, method->values + value * sizeof runtime, sizeof runtime) ||
-        runtime.tag != RUNTIME_TAG_TENSOR || !executorch_read_tensor(tensor, runtime.implementation) ||
+    if (!executorch_read_tensor(tensor, implementation_of(method, value, value_bytes)) ||
         tensor->spec.dtype != torch_type(flatbuffer_number(table, TENSOR_TYPE, 1))->name)
         return VALUE_MISREAD;
     if (tensor->spec.data == 0 || tensor->capacity == 0)
