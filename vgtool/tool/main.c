@@ -75,7 +75,7 @@ static void pre_clo_init(void) {
     VG_(details_description)("a checker for uninitialised reads");
     VG_(details_copyright_author)("Copyright (C) 2026, and GNU GPL'd, by the undefgrind authors.");
     VG_(details_bug_reports_to)("the maintainers of undefgrind");
-    VG_(details_avg_translation_sizeB)(400);
+    VG_(details_avg_translation_sizeB)(500);
     VG_(basic_tool_funcs)(post_clo_init, instrument, fini);
     VG_(needs_command_line_options)(process_option, print_usage, print_debug_usage);
     VG_(needs_client_requests)(handle_request);

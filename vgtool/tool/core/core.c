@@ -42,6 +42,7 @@ enum {
     LINUX_MAP_NORESERVE = 0x4000,
     LINUX_MAP_FIXED_NOREPLACE = 0x100000,
     LINUX_MADV_DONTNEED = 4,
+    LINUX_MADV_HUGEPAGE = 14,
     LINUX_MADV_DONTDUMP = 16,
     LINUX_MFD_CLOEXEC = 1,
 };
@@ -103,6 +104,10 @@ UWord core_map_claimed(Addr start, SizeT size, Int fd, Bool replace) {
 
 void core_release_pages(Addr start, SizeT size) {
     advise(start, size, LINUX_MADV_DONTNEED);
+}
+
+void core_prefer_huge_pages(Addr start, SizeT size) {
+    advise(start, size, LINUX_MADV_HUGEPAGE);
 }
 
 Int core_filled_file(UChar byte, SizeT size) {

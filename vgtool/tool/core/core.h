@@ -21,6 +21,8 @@ void core_claim_addresses_from(Addr limit);
 UWord core_map_claimed(Addr start, SizeT size, Int fd, Bool replace);
 void core_release_pages(Addr start, SizeT size);
 
+void core_prefer_huge_pages(Addr start, SizeT size);
+
 /* An unnamed file of `size` bytes that all equal `byte`, on a descriptor that the client cannot see; or -1. */
 Int core_filled_file(UChar byte, SizeT size);
 
