@@ -6,8 +6,9 @@
 
 #include "libvex_ir.h"
 
-/* Drops the writes of flags that no instruction reads, from a basic block as it comes from VEX's decoder. VEX would keep
-   those that a load follows, since it is told to keep all registers current there; but a restart has no use for them. */
+/* Drops the writes of flags that no instruction reads, from a basic block as it comes from VEX's decoder. VEX would
+   keep those that a load follows, since it is told to keep all registers current there; but a restart has no use for
+   them. */
 void flags_drop_dead_writes(IRSB *block);
 
 #endif

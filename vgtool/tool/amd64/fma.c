@@ -48,7 +48,8 @@ static void add_fused(IRSB *out, const Fma *fma, IRTemp address) {
     IRType type = fma->is_wide ? Ity_V256 : Ity_V128;
     IRExpr *first = IRExpr_Get(offset_of(fma->first), type);
     IRExpr *second = IRExpr_Get(offset_of(fma->second), type);
-    IRExpr *third = fma->is_in_memory ? IRExpr_Load(Iend_LE, type, IRExpr_RdTmp(address)) : IRExpr_Get(offset_of(fma->third), type);
+    IRExpr *third =
+        fma->is_in_memory ? IRExpr_Load(Iend_LE, type, IRExpr_RdTmp(address)) : IRExpr_Get(offset_of(fma->third), type);
     UInt order = fma->opcode & 0xF0;
     IRExpr *a = order == ORDER_132 ? first : second;
     IRExpr *b = order == ORDER_213 ? first : third;
@@ -57,7 +58,8 @@ static void add_fused(IRSB *out, const Fma *fma, IRTemp address) {
     static const IROp sums[2][2] = {{Iop_Add32Fx4, Iop_Add32Fx8}, {Iop_Add64Fx2, Iop_Add64Fx4}};
     IRExpr *product = IRExpr_Triop(products[fma->is_double][fma->is_wide], IRExpr_Const(IRConst_U32(MODE_TAG)), a, b);
     IRExpr *mode = IRExpr_Const(IRConst_U32(MODE_TAG | ORDER_231 | (fma->opcode & 0x0F)));
-    addStmtToIRSB(out, IRStmt_Put(offset_of(fma->first), IRExpr_Triop(sums[fma->is_double][fma->is_wide], mode, product, addend)));
+    addStmtToIRSB(out, IRStmt_Put(offset_of(fma->first),
+                                  IRExpr_Triop(sums[fma->is_double][fma->is_wide], mode, product, addend)));
     if (!fma->is_wide)
         addStmtToIRSB(out, IRStmt_Put(offset_of(fma->first) + 16, IRExpr_Const(IRConst_V128(0))));
 }
@@ -95,7 +97,8 @@ void fma_rewrite(IRSB *block) {
 
 UChar fma_opcode_of(const IRTriop *triop) {
     const IRExpr *mode = triop->arg1;
-    if (mode->tag != Iex_Const || mode->Iex.Const.con->tag != Ico_U32 || (mode->Iex.Const.con->Ico.U32 & ~0xFFU) != MODE_TAG)
+    if (mode->tag != Iex_Const || mode->Iex.Const.con->tag != Ico_U32 ||
+        (mode->Iex.Const.con->Ico.U32 & ~0xFFU) != MODE_TAG)
         return 0;
     return mode->Iex.Const.con->Ico.U32;
 }
@@ -106,7 +109,8 @@ static __m256 operands[3];
 #define FUSED(signs, name)                                                                                             \
     case signs:                                                                                                        \
         if (is_double)                                                                                                 \
-            operands[2] = (__m256)_mm256_##name##_pd((__m256d)operands[0], (__m256d)operands[1], (__m256d)operands[2]); \
+            operands[2] =                                                                                              \
+                (__m256)_mm256_##name##_pd((__m256d)operands[0], (__m256d)operands[1], (__m256d)operands[2]);          \
         else                                                                                                           \
             operands[2] = _mm256_##name##_ps(operands[0], operands[1], operands[2]);                                   \
         break
@@ -131,12 +135,14 @@ static void add_call(IRSB *out, IRTemp result, const IRTriop *sum, const IRTriop
     for (UInt i = 0; i < 3; i++)
         addStmtToIRSB(out, IRStmt_Store(Iend_LE, operand_address(i), atoms[i]));
     IRExpr *is_double = mkIRExpr_HWord(sum->op == Iop_Add64Fx2 || sum->op == Iop_Add64Fx4);
-    IRDirty *call = unsafeIRDirty_0_N(0, "run_fused", run_fused, mkIRExprVec_2(mkIRExpr_HWord(fma_opcode_of(sum)), is_double));
+    IRDirty *call =
+        unsafeIRDirty_0_N(0, "run_fused", run_fused, mkIRExprVec_2(mkIRExpr_HWord(fma_opcode_of(sum)), is_double));
     call->mFx = Ifx_Modify;
     call->mAddr = operand_address(0);
     call->mSize = sizeof operands;
     addStmtToIRSB(out, IRStmt_Dirty(call));
-    addStmtToIRSB(out, IRStmt_WrTmp(result, IRExpr_Load(Iend_LE, typeOfIRTemp(out->tyenv, result), operand_address(2))));
+    addStmtToIRSB(out,
+                  IRStmt_WrTmp(result, IRExpr_Load(Iend_LE, typeOfIRTemp(out->tyenv, result), operand_address(2))));
 }
 
 IRSB *fma_expand(IRSB *block) {

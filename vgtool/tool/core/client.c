@@ -9,9 +9,7 @@
 
 enum { RECENT_MAPPINGS = 64, RECENT_SHIFT = 20 };
 
-static struct {
-    Addr start, end;
-} recent[RECENT_MAPPINGS];
+static struct { Addr start, end; } recent[RECENT_MAPPINGS];
 
 Addr client_readable_end(Addr a) {
     UInt i = (a >> RECENT_SHIFT) % RECENT_MAPPINGS;

@@ -1,7 +1,8 @@
 /* Keeps the core's DWARF readers from ending the run. The linker's --wrap sends the core's calls here.
 
-   They exit or assert on damaged sections, and Valgrind 3.19's do so on clang's DWARF 5. The describer supplies the lines
-   and inlined calls of findings, so the core needs only what it prints itself: the lines in the stack of a crash. */
+   They exit or assert on damaged sections, and Valgrind 3.19's do so on clang's DWARF 5. The describer supplies the
+   lines and inlined calls of findings, so the core needs only what it prints itself: the lines in the stack of a crash.
+ */
 #include "pub_tool_basics.h"
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_libcprint.h"
@@ -12,9 +13,7 @@ typedef struct {
     void *image;
     ULong offset, size;
 } Section;
-extern struct {
-    Int fd;
-} VG_(log_output_sink);
+extern struct { Int fd; } VG_(log_output_sink);
 
 void __real_vgModuleLocal_read_debuginfo_dwarf3(DebugInfo *object, Section info, Section types, Section abbreviations,
                                                 Section lines, Section strings, Section alt_strings,

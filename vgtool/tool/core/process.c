@@ -23,8 +23,8 @@ enum {
     STACK_WORDS = 1024,
 };
 
-/* A go-between starts the helper and exits, which leaves the helper an orphan. Until the exec all three share memory, so
-   they talk through this. The go-between has no exit signal, so a plain wait() does not see it either. */
+/* A go-between starts the helper and exits, which leaves the helper an orphan. Until the exec all three share memory,
+   so they talk through this. The go-between has no exit signal, so a plain wait() does not see it either. */
 static struct {
     const HChar *const *argv;
     Int socket;
@@ -59,8 +59,8 @@ static Word run_go_between(void *unused __attribute__((unused))) {
     call(__NR_dup2, 0, 1, 0, 0);
     close_from(2);
     call(__NR_open, (UWord) "/dev/null", VKI_O_WRONLY, 0, 0);
-    Long pid = do_syscall_clone_amd64_linux(run_helper, helper_stack + STACK_WORDS, VKI_CLONE_VM | VKI_CLONE_VFORK, NULL,
-                                            NULL, NULL, NULL);
+    Long pid = do_syscall_clone_amd64_linux(run_helper, helper_stack + STACK_WORDS, VKI_CLONE_VM | VKI_CLONE_VFORK,
+                                            NULL, NULL, NULL, NULL);
     if (pid < 0)
         launch.error = -pid;
     launch.pid = (Int)pid;

@@ -11,8 +11,8 @@ typedef struct {
 
 typedef enum { PROCESS_OK, PROCESS_GONE, PROCESS_SILENT } ProcessStatus;
 
-/* Runs argv[0] in a session of its own, with an empty environment. It inherits the tool's blocked signals, and must exit
-   at the end of its input. Returns NULL, or the system's reason for failing. One helper may run at a time. */
+/* Runs argv[0] in a session of its own, with an empty environment. It inherits the tool's blocked signals, and must
+   exit at the end of its input. Returns NULL, or the system's reason for failing. One helper may run at a time. */
 const HChar *process_start(Process *process, const HChar *const *argv);
 
 /* These move all `size` bytes, unless the helper makes no progress for `timeout_ms`. */

@@ -30,7 +30,8 @@ Bool request_range_is_mapped(const HChar *request, Addr a, SizeT size) {
 static void note_request(ThreadId tid, Addr a, SizeT size) {
     Span span;
     const Object *region = region_around(a, &span);
-    if (region != NULL && (region->tag != NULL || region->label != NULL || region->type != NULL) && a + size <= span.end)
+    if (region != NULL && (region->tag != NULL || region->label != NULL || region->type != NULL) &&
+        a + size <= span.end)
         return;
     region_add(tid, &(Object){.kind = OBJECT_CLIENT, .start = a, .size = size, .born = trace_of_thread(tid)});
 }

@@ -22,7 +22,7 @@ enum {
 };
 
 typedef struct {
-    Span span; /* the key, with its slack */
+    Span span;    /* the key, with its slack */
     Span mapping; /* empty for a block from the core's allocator */
     BlockRecord record;
 } Large;
@@ -189,8 +189,12 @@ Bool blocks_object_at(Addr a, Object *object) {
         object->kind = OBJECT_UNKNOWN;
         return False;
     }
-    *object = (Object){record->freed != NULL ? OBJECT_FREED : OBJECT_HEAP, block.start, block.size, record->instance,
-                       .born = record->born, .freed = record->freed};
+    *object = (Object){record->freed != NULL ? OBJECT_FREED : OBJECT_HEAP,
+                       block.start,
+                       block.size,
+                       record->instance,
+                       .born = record->born,
+                       .freed = record->freed};
     return True;
 }
 

@@ -27,7 +27,8 @@ Bool heap_process_option(const HChar *option) {
 
 /* Its slack is defined, since vector code may read it and then ignore what it read in ways that no rule follows. */
 static inline Bool allocate(ThreadId tid, SizeT size, SizeT alignment, BlockExtent *block) {
-    if (!blocks_allocate(size, alignment > VG_(clo_alignment) ? alignment : VG_(clo_alignment), trace_of_heap_call(tid), block))
+    if (!blocks_allocate(size, alignment > VG_(clo_alignment) ? alignment : VG_(clo_alignment), trace_of_heap_call(tid),
+                         block))
         return False;
     bytes_fill(shadow_bits(block->start + size), 0, block->capacity - size);
     return True;

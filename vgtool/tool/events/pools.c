@@ -61,6 +61,7 @@ Bool pools_process_option(const HChar *option) {
 void pools_fini(void) {
     for (const PoolFunction *function = functions; function != NULL; function = function->next)
         if (!function->was_called)
-            VG_(umsg)("Warning: %s had no effect: no such function was called. Is it misspelt, inlined or stripped?\n",
-                      function->option);
+            VG_(umsg)
+            ("Warning: %s had no effect: no such function was called. Is it misspelt, inlined or stripped?\n",
+             function->option);
 }

@@ -33,8 +33,8 @@ RegisterSet guess_undefined_registers(Addr ip) {
 }
 
 IRStmt *guess_emit_guard(Block *block, GuardKind kind, IRExpr *undefined) {
-    ULong target = block->ip | (ULong)kind << KIND_SHIFT | (ULong)stack_owes_zone() << OWES_ZONE_SHIFT |
-                   (ULong)TAG << TAG_SHIFT;
+    ULong target =
+        block->ip | (ULong)kind << KIND_SHIFT | (ULong)stack_owes_zone() << OWES_ZONE_SHIFT | (ULong)TAG << TAG_SHIFT;
     IRStmt *exit = IRStmt_Exit(emit_is_nonzero(block, undefined), Ijk_InvalICache, IRConst_U64(target), ARCH_IP);
     emit(block, exit);
     return exit;

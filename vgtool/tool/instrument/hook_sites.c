@@ -135,7 +135,8 @@ static void run_entry(const Thread *thread, const Hook *hook, Addr ip) {
     for (UInt i = 0; i < ARCH_REGISTER_ARGUMENTS; i++)
         call.arguments[i] = *thread_register(thread, arch_argument_offsets[i]);
     for (UInt i = ARCH_REGISTER_ARGUMENTS; i < HOOK_MAX_ARGUMENTS; i++)
-        client_read(&call.arguments[i], call.entry.sp + (i - ARCH_REGISTER_ARGUMENTS + 1) * sizeof(UWord), sizeof(UWord));
+        client_read(&call.arguments[i], call.entry.sp + (i - ARCH_REGISTER_ARGUMENTS + 1) * sizeof(UWord),
+                    sizeof(UWord));
     if ((hook->on_entry == NULL || hook->on_entry(&call)) && hook->on_return != NULL)
         expect_return(&call);
 }

@@ -40,7 +40,8 @@ static IRExpr *emit_undefined(Block *block, IRExpr *so_far, Sum at, UInt bytes) 
     static const IROp widen[] = {[1] = Iop_8Uto64, [2] = Iop_16Uto64, [4] = Iop_32Uto64};
     for (UInt done = 0; done < bytes; done += sizeof(ULong)) {
         IRExpr *address = emit_shadow_address(block, (Sum){at.base, at.offset + done});
-        IRExpr *bits = emit_value(block, IRExpr_Load(Iend_LE, integerIRTypeOfSize(bytes < 8 ? (Int)bytes : 8), address));
+        IRExpr *bits =
+            emit_value(block, IRExpr_Load(Iend_LE, integerIRTypeOfSize(bytes < 8 ? (Int)bytes : 8), address));
         so_far = either(block, so_far, bytes < 8 ? emit_unary(block, widen[bytes], bits) : bits);
     }
     return so_far;
@@ -122,7 +123,8 @@ RUN_LOAD(32)
 
 static void track(Block *block, IRTemp result, Sum at, UInt bytes) {
     track_source(block, emit_undefined(block, NULL, at, bytes));
-    static void (*const by_size[])(const Step *step) = {run_load_1, run_load_2, run_load_4, run_load_8, run_load_16, run_load_32};
+    static void (*const by_size[])(const Step *step) = {run_load_1, run_load_2,  run_load_4,
+                                                        run_load_8, run_load_16, run_load_32};
     Step *step = track_step(block, by_size[__builtin_ctz(bytes)]);
     track_result(block, step, result);
     Load *load = step->detail = track_detail(sizeof *load);

@@ -1,4 +1,5 @@
-/* Where in the program a step is. Steps run late, so each that may need a stack carries the registers to unwind from. */
+/* Where in the program a step is. Steps run late, so each that may need a stack carries the registers to unwind from.
+ */
 #ifndef UNDEFGRIND_INSTRUMENT_PLACE_H
 #define UNDEFGRIND_INSTRUMENT_PLACE_H
 

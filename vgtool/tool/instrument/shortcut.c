@@ -73,7 +73,8 @@ static Outcome run_free(Call *call) {
     return OUTCOME_DONE;
 }
 
-/* A fault in a small copy reaches the client as one in the function's first instruction, which may then be run again. */
+/* A fault in a small copy reaches the client as one in the function's first instruction, which may then be run again.
+ */
 static Bool can_access(Addr a, SizeT size, UInt protection, Bool must_not_fault) {
     return shadow_covers(a, size) &&
            ((size <= VKI_PAGE_SIZE && !must_not_fault) || VG_(am_is_valid_for_client)(a, size, protection));
@@ -84,7 +85,8 @@ static Outcome run_memmove(Call *call) {
     Addr from = call->arguments[1];
     SizeT size = call->arguments[2];
     Bool overlaps = (to - from < size || from - to < size) && to / VKI_PAGE_SIZE != (to + size - 1) / VKI_PAGE_SIZE;
-    if (size != 0 && (!can_access(from, size, VKI_PROT_READ, overlaps) || !can_access(to, size, VKI_PROT_WRITE, overlaps)))
+    if (size != 0 &&
+        (!can_access(from, size, VKI_PROT_READ, overlaps) || !can_access(to, size, VKI_PROT_WRITE, overlaps)))
         return OUTCOME_DECLINED;
     bytes_move((void *)to, (const void *)from, size);
     flow_copy(call->tid, to, from, size);

@@ -186,7 +186,8 @@ static const IRExpr *left_operand(const Block *block, const IRExpr *atom, IROp o
                : NULL;
 }
 
-/* Where the stack pointer stood before it dropped. VEX leaves out a rise that a drop follows at once, as in a tail call. */
+/* Where the stack pointer stood before it dropped. VEX leaves out a rise that a drop follows at once, as in a tail
+ * call. */
 static Long height_before(const Block *block, const IRExpr *new, Sum old) {
     const IRExpr *risen = left_operand(block, new, Iop_Sub64);
     const IRExpr *start = risen != NULL ? left_operand(block, risen, Iop_Add64) : NULL;
@@ -226,7 +227,8 @@ void stack_on_write(Block *block, IRStmt *statement) {
     IRExpr *sp = statement->Ist.Put.data;
     check_address(block, sp);
     emit(block, statement);
-    if (sp->tag != Iex_RdTmp || block_bytes_of(block, sp) != sizeof(Addr) || block_sum(block, sp).base == IRTemp_INVALID) {
+    if (sp->tag != Iex_RdTmp || block_bytes_of(block, sp) != sizeof(Addr) ||
+        block_sum(block, sp).base == IRTemp_INVALID) {
         stack.sp = NULL;
         stack.owes_zone = False;
         return;

@@ -1,8 +1,8 @@
 /* Makes stack memory undefined as functions take it.
 
-   A frame is marked when the stack pointer drops. The red zone is marked once in an activation, and only if the function
-   may use it: when it touches memory below the stack pointer, or lets an address on the stack out of the block before it
-   calls anything. From then on, the zone moves with the stack pointer. */
+   A frame is marked when the stack pointer drops. The red zone is marked once in an activation, and only if the
+   function may use it: when it touches memory below the stack pointer, or lets an address on the stack out of the block
+   before it calls anything. From then on, the zone moves with the stack pointer. */
 #ifndef UNDEFGRIND_INSTRUMENT_STACK_H
 #define UNDEFGRIND_INSTRUMENT_STACK_H
 

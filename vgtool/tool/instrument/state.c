@@ -25,8 +25,8 @@ static IRExpr *emit_units_undefined(Block *block, IRConst **units) {
     return emit_binary(block, Iop_And64, emit_get(block, THREAD_WORD(undefined)), IRExpr_Const(*units));
 }
 
-/* Once one register has been undefined here, those of its kind that the block only overwrites are tracked too: they cost
-   little while they are defined, and each would cost a restart otherwise. */
+/* Once one register has been undefined here, those of its kind that the block only overwrites are tracked too: they
+   cost little while they are defined, and each would cost a restart otherwise. */
 void state_begin(Block *block, Bool tracks_all) {
     if (state.any_undefined)
         bytes_fill(state.may_be_undefined, False, sizeof state.may_be_undefined);
@@ -90,7 +90,8 @@ void state_read(Block *block, IRTemp result, const IRExpr *read) {
     if (read->tag == Iex_GetI) {
         const IRRegArray *array = read->Iex.GetI.descr;
         if (touch(array->base, array_bytes(array)))
-            track_result(block, add_indexed(block, state_step_read_any, array, read->Iex.GetI.ix, read->Iex.GetI.bias), result);
+            track_result(block, add_indexed(block, state_step_read_any, array, read->Iex.GetI.ix, read->Iex.GetI.bias),
+                         result);
         return;
     }
     UInt offset = read->Iex.Get.offset;

@@ -114,5 +114,6 @@ StepFunction state_step_to_write(UInt offset, UInt bytes) {
         return write_integer;
     if (unit.offset == offset && unit.bytes == 16 && bytes >= 16)
         return bytes == 16 ? write_half_vector : write_vector;
-    return (offset | bytes) % 4 == 0 && offset + bytes <= unit.offset + unit.bytes ? write_part_of_unit : state_step_write_any;
+    return (offset | bytes) % 4 == 0 && offset + bytes <= unit.offset + unit.bytes ? write_part_of_unit
+                                                                                   : state_step_write_any;
 }

@@ -23,7 +23,8 @@ static void emit_defined(Block *block, Sum at, UInt bytes) {
                         : bytes == 4 ? IRConst_U32(0)
                         : bytes == 2 ? IRConst_U16(0)
                                      : IRConst_U8(0);
-        emit(block, IRStmt_Store(Iend_LE, emit_shadow_address(block, (Sum){at.base, at.offset + done}), IRExpr_Const(zero)));
+        emit(block,
+             IRStmt_Store(Iend_LE, emit_shadow_address(block, (Sum){at.base, at.offset + done}), IRExpr_Const(zero)));
     }
 }
 
@@ -97,9 +98,11 @@ void store_swap(Block *block, IRStmt *statement) {
     if (!is_double && track_cell(block, swap->dataLo) == NULL && known_covers(block_sum(block, swap->addr), bytes))
         return;
     IRExpr *address = swap->addr;
-    address = emit_value(block, IRExpr_ITE(emit_unchanged(block, swap->oldLo, swap->expdLo), address, word((Addr)&nowhere)));
+    address =
+        emit_value(block, IRExpr_ITE(emit_unchanged(block, swap->oldLo, swap->expdLo), address, word((Addr)&nowhere)));
     if (is_double)
-        address = emit_value(block, IRExpr_ITE(emit_unchanged(block, swap->oldHi, swap->expdHi), address, word((Addr)&nowhere)));
+        address = emit_value(
+            block, IRExpr_ITE(emit_unchanged(block, swap->oldHi, swap->expdHi), address, word((Addr)&nowhere)));
     store_shadow(block, (Sum){address->Iex.RdTmp.tmp, 0}, swap->dataLo);
     if (is_double)
         store_shadow(block, (Sum){address->Iex.RdTmp.tmp, bytes}, swap->dataHi);

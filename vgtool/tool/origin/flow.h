@@ -1,5 +1,5 @@
-/* Moves shadow, with its origins, between memory and values. Reading fresh memory makes a source; storing adds a copy to
-   the history. The functions here are for a thread that is in a system call, a client request, a hook or a step. */
+/* Moves shadow, with its origins, between memory and values. Reading fresh memory makes a source; storing adds a copy
+   to the history. The functions here are for a thread that is in a system call, a client request, a hook or a step. */
 #ifndef UNDEFGRIND_ORIGIN_FLOW_H
 #define UNDEFGRIND_ORIGIN_FLOW_H
 

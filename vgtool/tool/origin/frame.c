@@ -45,7 +45,8 @@ static const Dynamic *find_dynamic(const CodePoint *point, Addr cfa, Addr a, Spa
             *visible = span_overlap(*visible, block->span);
             return block;
         }
-        *visible = span_overlap(*visible, a < block->span.start ? (Span){0, block->span.start} : (Span){block->span.end, cfa});
+        *visible =
+            span_overlap(*visible, a < block->span.start ? (Span){0, block->span.start} : (Span){block->span.end, cfa});
     }
     return NULL;
 }
@@ -53,7 +54,8 @@ static const Dynamic *find_dynamic(const CodePoint *point, Addr cfa, Addr a, Spa
 static void describe(const CodePoint *point, Span span, Addr a, Owner *owner) {
     Addr cfa = span.end;
     owner->visible = span;
-    const Dynamic *block = point->fp - point->sp < cfa - point->sp ? find_dynamic(point, cfa, a, &owner->visible) : NULL;
+    const Dynamic *block =
+        point->fp - point->sp < cfa - point->sp ? find_dynamic(point, cfa, a, &owner->visible) : NULL;
     if (block != NULL)
         span = block->span;
     owner->frame_ip = block != NULL ? block->ip : point->ip;

@@ -1,4 +1,5 @@
-/* The things that own memory: heap blocks, stack frames, and the regions that pools, tensors and clients lay on them. */
+/* The things that own memory: heap blocks, stack frames, and the regions that pools, tensors and clients lay on them.
+ */
 #ifndef UNDEFGRIND_ORIGIN_OBJECT_H
 #define UNDEFGRIND_ORIGIN_OBJECT_H
 
@@ -59,8 +60,8 @@ typedef struct {
 void object_at(ThreadId tid, Addr a, Object *object);
 
 /* Lays a copy of *object over [start, start + size), hiding what was there, and retains its tag. Definedness does not
-   change: call shadow_mark_fresh as well where the memory is new. The region ends when it is removed or covered, or when
-   the heap block or mapping under it goes. */
+   change: call shadow_mark_fresh as well where the memory is new. The region ends when it is removed or covered, or
+   when the heap block or mapping under it goes. */
 void region_add(ThreadId tid, const Object *object);
 
 void region_remove(Addr start, SizeT size);

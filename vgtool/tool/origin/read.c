@@ -16,7 +16,8 @@ static void look_up(Site *site, ThreadId tid, Addr a) {
     site_recent_reads[node % N_RECENT_READS] = (RecentRead){site_epoch, node, site->fresh};
 }
 
-/* A word of a frame keeps the serial number of its first read, so that two reads of it are known for the same garbage. */
+/* A word of a frame keeps the serial number of its first read, so that two reads of it are known for the same garbage.
+ */
 static ULong serial_at(const Site *site, Addr a) {
     UChar *flags = shadow_flags(a);
     if (*flags == 0) {

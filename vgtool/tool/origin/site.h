@@ -23,7 +23,7 @@ typedef struct {
     Tag *into;
     UInt from, to; /* for writes: the latest node, before and after */
     UChar traces_spent;
-    Bool is_quiet; /* its writes save registers, which is no copy worth telling of */
+    Bool is_quiet;     /* its writes save registers, which is no copy worth telling of */
     Bool is_hand_over; /* its writes are copies although they move nothing */
 } Site;
 
@@ -58,7 +58,10 @@ static inline __attribute__((always_inline)) Bool site_read_stored(Addr a, UInt 
         low = *(const Bytes16 *)bits;
         high = size == 32 ? ((const Bytes16 *)bits)[1] : high;
     } else if (size <= 8) {
-        low[0] = size == 8 ? *(const Bytes8 *)bits : size == 4 ? *(const Bytes4 *)bits : size == 1 ? *bits : *(const Bytes8 *)bits & ((1ULL << 8 * size) - 1);
+        low[0] = size == 8   ? *(const Bytes8 *)bits
+                 : size == 4 ? *(const Bytes4 *)bits
+                 : size == 1 ? *bits
+                             : *(const Bytes8 *)bits & ((1ULL << 8 * size) - 1);
     }
     ((Bytes16 *)&out->undefined)[0] = low;
     ((Bytes16 *)&out->undefined)[1] = high;

@@ -105,7 +105,8 @@ static inline void write_slot(Site *site, ThreadId tid, Addr a, Origin origin) {
 }
 
 /* Writes whole slots whose origins all have one node, and come from elsewhere. Returns False for any others. */
-static inline __attribute__((always_inline)) Bool write_alike(Site *site, ThreadId tid, Addr a, UInt size, const Shadow *in) {
+static inline __attribute__((always_inline)) Bool write_alike(Site *site, ThreadId tid, Addr a, UInt size,
+                                                              const Shadow *in) {
     UInt first = 0;
     while (4 * first < size && in->undefined.u32[first] == 0)
         first++;
@@ -133,7 +134,9 @@ static inline __attribute__((always_inline)) Bool write_alike(Site *site, Thread
 void site_write(Site *site, ThreadId tid, Addr a, UInt size, const Shadow *in) {
     site_refresh(site);
     if ((a | size) % SHADOW_SLOT_BYTES == 0) {
-        if (size == 32 ? write_alike(site, tid, a, 32, in) : size == 16 ? write_alike(site, tid, a, 16, in) : size == 8 && write_alike(site, tid, a, 8, in))
+        if (size == 32   ? write_alike(site, tid, a, 32, in)
+            : size == 16 ? write_alike(site, tid, a, 16, in)
+                         : size == 8 && write_alike(site, tid, a, 8, in))
             return;
         for (UInt slot = 0; 4 * slot < size; slot++) {
             Addr at = a + 4 * slot;

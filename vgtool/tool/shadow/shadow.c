@@ -33,7 +33,8 @@ UWord shadow_init(void) {
     core_claim_addresses_from(SHADOW_CLIENT_LIMIT);
     chunks = VG_(newXA)(VG_(malloc), "undefgrind.chunks", VG_(free), sizeof(Addr));
     for (UInt i = 0; i < sizeof arrays / sizeof *arrays; i++) {
-        UWord error = core_map_claimed(VG_PGROUNDDN(arrays[i].start) - MARGIN_BYTES, arrays[i].size + 2UL * MARGIN_BYTES, -1, False);
+        UWord error = core_map_claimed(VG_PGROUNDDN(arrays[i].start) - MARGIN_BYTES,
+                                       arrays[i].size + 2UL * MARGIN_BYTES, -1, False);
         if (error != 0)
             return error;
     }

@@ -8,8 +8,8 @@
 
 /* The state of the running function's activation. Each call and return overwrites it. */
 enum {
-    ACTIVATION_NEW = 1,                          /* entered by a call, and its red zone is not yet marked */
-    ACTIVATION_SEEN = 2,                         /* steps have run in it, so cached stacks are still right */
+    ACTIVATION_NEW = 1,                         /* entered by a call, and its red zone is not yet marked */
+    ACTIVATION_SEEN = 2,                        /* steps have run in it, so cached stacks are still right */
     ACTIVATION_ZONE_LIVE = ARCH_RED_ZONE_BYTES, /* its red zone may hold data; also the zone's size */
 };
 

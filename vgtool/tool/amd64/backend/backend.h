@@ -1,9 +1,9 @@
 /* Turns an instrumented block into amd64 code, in the place of VEX's back end.
 
    Guards are most of what the instrumenter adds, and VEX compiles each to a taken branch around a long exit, and each
-   guarded call to spills on both paths. Here a guard is one compare and a branch that is not taken, and what rarely runs
-   lies after the block. It is also several times quicker to run than VEX's, which matters to large programs.
-   It knows only the common operations: VEX compiles any block that has another. */
+   guarded call to spills on both paths. Here a guard is one compare and a branch that is not taken, and what rarely
+   runs lies after the block. It is also several times quicker to run than VEX's, which matters to large programs. It
+   knows only the common operations: VEX compiles any block that has another. */
 #ifndef UNDEFGRIND_AMD64_BACKEND_BACKEND_H
 #define UNDEFGRIND_AMD64_BACKEND_BACKEND_H
 

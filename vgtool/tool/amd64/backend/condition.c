@@ -53,9 +53,10 @@ static void test_for_zero(const IRExpr *atom, Bool may_take_load) {
     Reg reg = value_of(atom);
     const Instruction *last = &code.instructions[code.n_instructions - (code.n_instructions > 0)];
     Opcode wide = bytes == 8 ? WIDE : 0;
-    if (last->out != reg || bytes < 4 || (last->opcode != (0x0B | wide) && last->opcode != (0x23 | wide) &&
-                                          last->opcode != (0x81 | DIGIT(4) | IMMEDIATE_32 | wide) &&
-                                          last->opcode != (0x83 | DIGIT(4) | IMMEDIATE_8 | wide)))
+    if (last->out != reg || bytes < 4 ||
+        (last->opcode != (0x0B | wide) && last->opcode != (0x23 | wide) &&
+         last->opcode != (0x81 | DIGIT(4) | IMMEDIATE_32 | wide) &&
+         last->opcode != (0x83 | DIGIT(4) | IMMEDIATE_8 | wide)))
         code_add((Instruction){sized(0x85, bytes), .reg = reg, .rm = reg});
 }
 
@@ -69,9 +70,9 @@ Condition lower_comparison(const IRExpr *comparison, Bool is_only_use) {
     if (has_constant && constant == 0 && (condition | 1) == CONDITION_NOT_EQUAL) {
         test_for_zero(left, is_only_use);
     } else if (has_constant && (constant == (Char)constant || bytes >= 4)) {
-        Opcode opcode = bytes == 1                    ? sized(0x81, 1) | IMMEDIATE_8
+        Opcode opcode = bytes == 1                   ? sized(0x81, 1) | IMMEDIATE_8
                         : constant == (Char)constant ? sized(0x83, bytes) | IMMEDIATE_8
-                                                      : sized(0x81, bytes) | IMMEDIATE_32;
+                                                     : sized(0x81, bytes) | IMMEDIATE_32;
         code_add((Instruction){opcode | DIGIT(7), .rm = value_of(left), .immediate = constant});
     } else {
         Reg left_reg = value_of(left);
@@ -83,7 +84,8 @@ Condition lower_comparison(const IRExpr *comparison, Bool is_only_use) {
 static Condition condition_of(const IRExpr *atom, Bool is_only_use) {
     is_only_use &= value_is_used_once(atom);
     const IRExpr *operation = value_pending(atom);
-    if (operation != NULL && operation->tag == Iex_Binop && condition_of_op(operation->Iex.Binop.op) != CONDITION_ALWAYS)
+    if (operation != NULL && operation->tag == Iex_Binop &&
+        condition_of_op(operation->Iex.Binop.op) != CONDITION_ALWAYS)
         return lower_comparison(operation, is_only_use);
     if (operation != NULL && operation->tag == Iex_RdTmp)
         return condition_of(operation, is_only_use);

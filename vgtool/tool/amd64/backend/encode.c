@@ -13,9 +13,7 @@ static UChar *ends[2];
 static Section current;
 static Bool is_too_long;
 
-static struct {
-    Label end, target;
-} jumps[MOST_JUMPS];
+static struct { Label end, target; } jumps[MOST_JUMPS];
 static UInt n_jumps;
 
 void encode_begin(void) {
@@ -132,7 +130,8 @@ void encode_constant(Reg to, ULong value) {
 
 void encode_move(Reg to, Reg from, UInt bytes) {
     if (to != from)
-        encode_plain(&(Instruction){bytes == 8 ? 0x8B | WIDE : 0x28 | MAP_0F | vector_size(bytes), .reg = to, .rm = from});
+        encode_plain(
+            &(Instruction){bytes == 8 ? 0x8B | WIDE : 0x28 | MAP_0F | vector_size(bytes), .reg = to, .rm = from});
 }
 
 void encode_load(Reg to, Address from, UInt bytes) {

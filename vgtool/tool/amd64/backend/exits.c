@@ -65,7 +65,8 @@ static void store_ip(Addr ip) {
         return;
     }
     if (ip != known_ip || ip == 0)
-        encode_plain(&(Instruction){opcode, .in_memory = True, .address = state_address(ARCH_IP), .immediate = (Long)ip});
+        encode_plain(
+            &(Instruction){opcode, .in_memory = True, .address = state_address(ARCH_IP), .immediate = (Long)ip});
 }
 
 static void store_target(const Instruction *instruction) {
@@ -99,7 +100,8 @@ void exits_encode_call(Addr function) {
 /* The core finds these 13 bytes by their return address, and rewrites them into a jump. */
 static void encode_chain(Addr target) {
     encode_bytes(0xBB49, 2);
-    encode_bytes((Addr)(target > code.highest_ip ? core->disp_cp_chain_me_to_fastEP : core->disp_cp_chain_me_to_slowEP), 8);
+    encode_bytes((Addr)(target > code.highest_ip ? core->disp_cp_chain_me_to_fastEP : core->disp_cp_chain_me_to_slowEP),
+                 8);
     encode_bytes(0xD3FF41, 3);
 }
 

@@ -16,13 +16,15 @@ static inline UInt bits_of(UInt bytes) {
 }
 
 static Reg alu_constant(Alu alu, UInt bytes, Reg left, Long constant) {
-    Opcode opcode = (constant == (Char)constant ? 0x83 | IMMEDIATE_8 : 0x81 | IMMEDIATE_32) | DIGIT(alu) | width_of(bytes);
+    Opcode opcode =
+        (constant == (Char)constant ? 0x83 | IMMEDIATE_8 : 0x81 | IMMEDIATE_32) | DIGIT(alu) | width_of(bytes);
     UInt bits = alu == ALU_AND && constant >= 0 ? 64U - __builtin_clzll(constant | 1) : bits_of(bytes);
     return code_integer(bits, (Instruction){opcode, .tied = left, .rm = REG_OUT, .immediate = constant});
 }
 
 static Reg alu_registers(Alu alu, UInt bytes, Reg left, Reg right) {
-    return code_integer(bits_of(bytes), (Instruction){(8 * alu + 3) | width_of(bytes), .tied = left, .reg = REG_OUT, .rm = right});
+    return code_integer(bits_of(bytes),
+                        (Instruction){(8 * alu + 3) | width_of(bytes), .tied = left, .reg = REG_OUT, .rm = right});
 }
 
 static Reg lower_alu(Alu alu, const IRExpr *left, const IRExpr *right) {
@@ -40,7 +42,8 @@ static Reg lower_alu(Alu alu, const IRExpr *left, const IRExpr *right) {
 }
 
 static Reg lower_sum(UInt bytes, Address sum) {
-    return code_integer(bits_of(bytes), (Instruction){0x8D | width_of(bytes), .in_memory = True, .reg = REG_OUT, .address = sum});
+    return code_integer(bits_of(bytes),
+                        (Instruction){0x8D | width_of(bytes), .in_memory = True, .reg = REG_OUT, .address = sum});
 }
 
 /* LEA needs no copy of its operand. */
@@ -50,7 +53,8 @@ static Reg lower_add(Alu alu, const IRExpr *left, const IRExpr *right, const Val
     if (alu == ALU_ADD && bytes == 8)
         return lower_sum(bytes, value_as_sum(result));
     if (value_is_constant(right, &constant) && fits_32(constant) && fits_32(-constant))
-        return lower_sum(bytes, (Address){.base = value_of(left), .displacement = alu == ALU_ADD ? constant : -constant});
+        return lower_sum(bytes,
+                         (Address){.base = value_of(left), .displacement = alu == ALU_ADD ? constant : -constant});
     return lower_alu(alu, left, right);
 }
 
@@ -67,7 +71,8 @@ static Reg sign_extended(Reg reg, UInt bytes) {
 }
 
 static Reg shift_constant(Shift shift, UInt bytes, Reg reg, Long count) {
-    UInt bits = shift == SHIFT_RIGHT && code.registers[reg].bits < bits_of(bytes) ? code.registers[reg].bits : bits_of(bytes);
+    UInt bits =
+        shift == SHIFT_RIGHT && code.registers[reg].bits < bits_of(bytes) ? code.registers[reg].bits : bits_of(bytes);
     Opcode opcode = 0xC1 | DIGIT(shift) | IMMEDIATE_8 | width_of(bytes);
     return code_integer(bits, (Instruction){opcode, .tied = reg, .rm = REG_OUT, .immediate = count});
 }
@@ -82,11 +87,13 @@ static Reg lower_shift(Shift shift, const IRExpr *left, const IRExpr *right) {
     if (value_is_constant(right, &count))
         return shift_constant(shift, 8, reg, count & 63);
     Opcode prefix = shift == SHIFT_LEFT ? PREFIX_66 : shift == SHIFT_RIGHT ? PREFIX_F2 : PREFIX_F3;
-    return code_integer(64, (Instruction){0xF7 | MAP_0F38 | AVX | WIDE | prefix, .reg = REG_OUT, .rm = reg, .vvvv = value_of(right)});
+    return code_integer(
+        64, (Instruction){0xF7 | MAP_0F38 | AVX | WIDE | prefix, .reg = REG_OUT, .rm = reg, .vvvv = value_of(right)});
 }
 
 static Reg multiply(UInt bytes, Reg left, Reg right) {
-    return code_integer(bits_of(bytes), (Instruction){0xAF | MAP_0F | width_of(bytes), .tied = left, .reg = REG_OUT, .rm = right});
+    return code_integer(bits_of(bytes),
+                        (Instruction){0xAF | MAP_0F | width_of(bytes), .tied = left, .reg = REG_OUT, .rm = right});
 }
 
 static Reg lower_widening_product(Reg (*extend)(Reg reg, UInt bytes), const IRExpr *left, const IRExpr *right) {
@@ -217,12 +224,14 @@ static Reg lower_unary(IROp op, const IRExpr *operand) {
     case Iop_Clz64:
 #endif
     case Iop_ClzNat64:
-        return code_integer(7, (Instruction){0xBD | MAP_0F | PREFIX_F3 | WIDE, .reg = REG_OUT, .rm = value_of(operand)});
+        return code_integer(7,
+                            (Instruction){0xBD | MAP_0F | PREFIX_F3 | WIDE, .reg = REG_OUT, .rm = value_of(operand)});
 #ifdef HAVE_IOP_CLZ
     case Iop_Ctz64:
 #endif
     case Iop_CtzNat64:
-        return code_integer(7, (Instruction){0xBC | MAP_0F | PREFIX_F3 | WIDE, .reg = REG_OUT, .rm = value_of(operand)});
+        return code_integer(7,
+                            (Instruction){0xBC | MAP_0F | PREFIX_F3 | WIDE, .reg = REG_OUT, .rm = value_of(operand)});
     default:
         return REG_NONE;
     }
@@ -250,7 +259,8 @@ Reg lower_integer(const IRExpr *operation, Value *result) {
         return lower_choice(operation);
     case Iex_RdTmp:
     case Iex_Const:
-        return value_bytes(operation) == 16 && typeOfIRExpr(value_types, operation) == Ity_I128 ? REG_NONE : value_of(operation);
+        return value_bytes(operation) == 16 && typeOfIRExpr(value_types, operation) == Ity_I128 ? REG_NONE
+                                                                                                : value_of(operation);
     default:
         return REG_NONE;
     }

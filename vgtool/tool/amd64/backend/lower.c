@@ -50,15 +50,19 @@ static Reg lower_call(const IRCallee *callee, IRExpr *const *atoms, const IRExpr
         if (i == CALL_MOST_ARGUMENTS || atom->tag == Iex_VECRET ||
             (atom->tag != Iex_GSPTR && typeOfIRExpr(value_types, atom) != Ity_I64))
             return code_fail();
-        arguments->registers[i] = atom->tag == Iex_GSPTR ? REG_STATE : atom->tag == Iex_Const ? REG_NONE : value_of(atom);
+        arguments->registers[i] = atom->tag == Iex_GSPTR   ? REG_STATE
+                                  : atom->tag == Iex_Const ? REG_NONE
+                                                           : value_of(atom);
         arguments->constants[i] = atom->tag == Iex_Const ? atom->Iex.Const.con->Ico.U64 : 0;
     }
     Bool always = guard == NULL || (guard->tag == Iex_Const && guard->Iex.Const.con->Ico.U1);
     if (result != IRTemp_INVALID && (!always || !is_integer(typeOfIRTemp(value_types, result))))
         return code_fail();
     Condition condition = always ? CONDITION_ALWAYS : value_as_condition(guard);
-    code_add((Instruction){.kind = KIND_CALL, .condition = condition, .immediate = (Long)callee->addr, .arguments = arguments});
-    return result != IRTemp_INVALID ? code_integer(64, (Instruction){0x8B | WIDE, .reg = REG_OUT, .rm = REG_RAX}) : REG_NONE;
+    code_add((Instruction){
+        .kind = KIND_CALL, .condition = condition, .immediate = (Long)callee->addr, .arguments = arguments});
+    return result != IRTemp_INVALID ? code_integer(64, (Instruction){0x8B | WIDE, .reg = REG_OUT, .rm = REG_RAX})
+                                    : REG_NONE;
 }
 
 static void lower_definition(IRTemp temporary, const IRExpr *expression) {
@@ -102,7 +106,8 @@ static void lower_swap(const IRCAS *swap) {
     Address address = value_as_address(swap->addr);
     Reg data = value_of(swap->dataLo);
     code_add((Instruction){0x8B | WIDE, .reg = REG_RAX, .rm = value_of(swap->expdLo)});
-    code_add((Instruction){sized(0xB1, value_bytes(swap->dataLo)) | MAP_0F | LOCKED, .in_memory = True, .reg = data, .address = address});
+    code_add((Instruction){sized(0xB1, value_bytes(swap->dataLo)) | MAP_0F | LOCKED, .in_memory = True, .reg = data,
+                           .address = address});
     values[swap->oldLo].reg = code_integer(64, (Instruction){0x8B | WIDE, .reg = REG_OUT, .rm = REG_RAX});
 }
 
@@ -122,7 +127,8 @@ static void lower_statement(const IRStmt *statement) {
         lower_store(value_as_address(statement->Ist.Store.addr), statement->Ist.Store.data);
         break;
     case Ist_Exit:
-        lower_exit(statement->Ist.Exit.guard, &(IRExpr){Iex_Const, {.Const = {statement->Ist.Exit.dst}}}, statement->Ist.Exit.jk);
+        lower_exit(statement->Ist.Exit.guard, &(IRExpr){Iex_Const, {.Const = {statement->Ist.Exit.dst}}},
+                   statement->Ist.Exit.jk);
         break;
     case Ist_Dirty: {
         const IRDirty *call = statement->Ist.Dirty.details;

@@ -107,7 +107,9 @@ Instruction *code_add(Instruction instruction) {
 static inline Reg define(Virtual kind, Instruction *instruction) {
     Reg out = instruction->out = code.n_registers++;
     code.registers[out] = kind;
-    *(instruction->reg == REG_OUT ? &instruction->reg : instruction->rm == REG_OUT ? &instruction->rm : &instruction->vvvv) = out;
+    *(instruction->reg == REG_OUT  ? &instruction->reg
+      : instruction->rm == REG_OUT ? &instruction->rm
+                                   : &instruction->vvvv) = out;
     return out;
 }
 
@@ -154,7 +156,8 @@ Reg value_of(const IRExpr *atom) {
 Instruction *value_take_load(const IRExpr *atom) {
     Value *value = value_is_used_once(atom) ? &values[atom->Iex.RdTmp.tmp] : NULL;
     Instruction *last = &code.instructions[code.n_instructions - (code.n_instructions > 0)];
-    if (value == NULL || value->operation != NULL || value->reg == REG_NONE || last->out != value->reg || !last->in_memory)
+    if (value == NULL || value->operation != NULL || value->reg == REG_NONE || last->out != value->reg ||
+        !last->in_memory)
         return NULL;
     value->reg = REG_NONE;
     return last;

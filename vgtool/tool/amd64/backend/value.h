@@ -39,7 +39,8 @@ static inline UInt value_bytes(const IRExpr *atom) {
 /* An integer constant, extended by its sign. Returns False for anything else. */
 Bool value_is_constant(const IRExpr *atom, Long *constant);
 
-/* The last instruction, if it loads the atom, which nothing else uses; else NULL. The caller may turn it into its own. */
+/* The last instruction, if it loads the atom, which nothing else uses; else NULL. The caller may turn it into its own.
+ */
 Instruction *value_take_load(const IRExpr *atom);
 
 Address value_as_address(const IRExpr *atom);

@@ -70,7 +70,8 @@ static const Row rows[Iop_LAST - Iop_INVALID] = {
 // clang-format on
 
 static Reg binary(Opcode opcode, UInt bytes, Reg left, Reg right, UChar immediate) {
-    return code_vector(bytes, (Instruction){opcode | vector_size(bytes), .reg = REG_OUT, .vvvv = left, .rm = right, .immediate = immediate});
+    return code_vector(bytes, (Instruction){opcode | vector_size(bytes), .reg = REG_OUT, .vvvv = left, .rm = right,
+                                            .immediate = immediate});
 }
 
 static Reg unary(Opcode opcode, UInt bytes, Reg operand) {
@@ -132,7 +133,8 @@ static Reg lower_row(IROp op, const IRExpr *left, const IRExpr *right) {
         return REG_NONE;
     Reg first = value_of(left);
     if (row.opcode & SHIFTS)
-        return code_vector(bytes, (Instruction){row.opcode | vector_size(bytes), .vvvv = REG_OUT, .rm = first, .immediate = count});
+        return code_vector(
+            bytes, (Instruction){row.opcode | vector_size(bytes), .vvvv = REG_OUT, .rm = first, .immediate = count});
     Reg second = value_of(right);
     return row.opcode & SWAPPED ? binary(row.opcode, bytes, second, first, row.immediate)
                                 : binary(row.opcode, bytes, first, second, row.immediate);
@@ -141,7 +143,8 @@ static Reg lower_row(IROp op, const IRExpr *left, const IRExpr *right) {
 static Reg fused(Opcode opcode, UInt bytes, const IRExpr *a, const IRExpr *b, const IRExpr *addend) {
     Reg first = value_of(a);
     Reg second = value_of(b);
-    return code_vector(bytes, (Instruction){opcode | vector_size(bytes), .tied = value_of(addend), .reg = REG_OUT, .vvvv = first, .rm = second});
+    return code_vector(bytes, (Instruction){opcode | vector_size(bytes), .tied = value_of(addend), .reg = REG_OUT,
+                                            .vvvv = first, .rm = second});
 }
 
 static Reg lower_triop(const IRTriop *triop) {
@@ -190,7 +193,8 @@ static void round_by(Reg mode, Bool restores) {
     Arguments *arguments = LibVEX_Alloc(sizeof *arguments);
     *arguments = (Arguments){1, {restores ? REG_NONE : mode}, {Irrm_NEAREST}};
     code_add((Instruction){0x85, .reg = mode, .rm = mode});
-    code_add((Instruction){.kind = KIND_CALL, .condition = CONDITION_NOT_EQUAL, .immediate = (Long)set_rounding, .arguments = arguments});
+    code_add((Instruction){
+        .kind = KIND_CALL, .condition = CONDITION_NOT_EQUAL, .immediate = (Long)set_rounding, .arguments = arguments});
 }
 
 static Reg convert(IROp op, Reg operand, Bool truncates) {
@@ -216,7 +220,8 @@ static Reg lower_conversion(IROp op, const IRExpr *rounding, Reg operand) {
 static Reg lower_binop(IROp op, const IRExpr *left, const IRExpr *right) {
     if (op == Iop_F64toI32S || op == Iop_F64toI64S || op == Iop_I64StoF64 || op == Iop_F64toF32)
         return lower_conversion(op, left, value_of(right));
-    if (op != Iop_64HLtoV128 && op != Iop_V128HLtoV256 && op != Iop_SetV128lo64 && op != Iop_SetV128lo32 && op != Iop_CmpF64)
+    if (op != Iop_64HLtoV128 && op != Iop_V128HLtoV256 && op != Iop_SetV128lo64 && op != Iop_SetV128lo32 &&
+        op != Iop_CmpF64)
         return lower_row(op, left, right);
     Reg first = value_of(left);
     Reg second = value_of(right);
@@ -274,7 +279,8 @@ static Reg lower_choice(const IRExpr *choice) {
     if (type != Ity_V128 && type != Ity_V256 && type != Ity_F32 && type != Ity_F64)
         return REG_NONE;
     UInt bytes = type == Ity_V256 ? 32 : 16;
-    Reg word = code_integer(64, (Instruction){0xF7 | DIGIT(3) | WIDE, .tied = value_of(choice->Iex.ITE.cond), .rm = REG_OUT});
+    Reg word =
+        code_integer(64, (Instruction){0xF7 | DIGIT(3) | WIDE, .tied = value_of(choice->Iex.ITE.cond), .rm = REG_OUT});
     Reg mask = unary(P38(0x59), bytes, from_integer(word, 8));
     Reg if_true = binary(PD(0xDB), bytes, mask, value_of(choice->Iex.ITE.iftrue), 0);
     Reg if_false = binary(PD(0xDF), bytes, mask, value_of(choice->Iex.ITE.iffalse), 0);
@@ -286,7 +292,8 @@ Reg lower_vector(const IRExpr *operation) {
     case Iex_ITE:
         return lower_choice(operation);
     case Iex_Unop:
-        return lower_unop(operation->Iex.Unop.op, value_of(operation->Iex.Unop.arg), value_bytes(operation->Iex.Unop.arg));
+        return lower_unop(operation->Iex.Unop.op, value_of(operation->Iex.Unop.arg),
+                          value_bytes(operation->Iex.Unop.arg));
     case Iex_Binop:
         return lower_binop(operation->Iex.Binop.op, operation->Iex.Binop.arg1, operation->Iex.Binop.arg2);
     case Iex_Triop:
