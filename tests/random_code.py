@@ -14,13 +14,18 @@ INTEGERS = [
 ]
 SAVED = ["rbx", "rbp", "r12", "r13", "r14", "r15"]
 POINTERS = {1: "byte", 2: "word", 4: "dword", 8: "qword", 16: "xmmword", 32: "ymmword"}
-CONDITIONS = "o no b ae e ne be a s ns p np l ge le g".split()
-PACKED = """pand por pxor pandn paddb paddw paddd paddq psubb psubw psubd psubq pmullw pmulld pcmpeqb pcmpeqw pcmpeqd
-    pcmpeqq pcmpgtb pcmpgtw pcmpgtd pcmpgtq pminub pmaxub pminsw pmaxsw pminsd pmaxsd pminud pmaxud paddusb psubusb
-    paddusw psubusw punpcklbw punpckhbw punpcklwd punpckhwd punpckldq punpckhdq punpcklqdq punpckhqdq packsswb packuswb
-    packssdw pshufb""".split()
-ARITHMETIC = "add sub mul div min max cmpeq cmplt cmple cmpunord".split()
-FUSED = "fmadd fmsub fnmadd fnmsub fmaddsub fmsubadd".split()
+CONDITIONS = ["o", "no", "b", "ae", "e", "ne", "be", "a", "s", "ns", "p", "np", "l", "ge", "le", "g"]
+# fmt: off
+PACKED = [
+    "pand", "por", "pxor", "pandn", "paddb", "paddw", "paddd", "paddq", "psubb", "psubw", "psubd", "psubq",
+    "pmullw", "pmulld", "pcmpeqb", "pcmpeqw", "pcmpeqd", "pcmpeqq", "pcmpgtb", "pcmpgtw", "pcmpgtd", "pcmpgtq",
+    "pminub", "pmaxub", "pminsw", "pmaxsw", "pminsd", "pmaxsd", "pminud", "pmaxud", "paddusb", "psubusb", "paddusw",
+    "psubusw", "punpcklbw", "punpckhbw", "punpcklwd", "punpckhwd", "punpckldq", "punpckhdq", "punpcklqdq",
+    "punpckhqdq", "packsswb", "packuswb", "packssdw", "pshufb",
+]
+# fmt: on
+ARITHMETIC = ["add", "sub", "mul", "div", "min", "max", "cmpeq", "cmplt", "cmple", "cmpunord"]
+FUSED = ["fmadd", "fmsub", "fnmadd", "fnmsub", "fmaddsub", "fmsubadd"]
 
 
 class Writer(random.Random):
@@ -53,10 +58,10 @@ class Writer(random.Random):
         return self.memory(size) if self.random() < 0.3 else self.vector(size)
 
     def some_arithmetic(self):
-        return f"{self.choice('add sub and or xor mov'.split())} {self.operands(self.size())}"
+        return f"{self.choice(['add', 'sub', 'and', 'or', 'xor', 'mov'])} {self.operands(self.size())}"
 
     def some_unary(self):
-        return f"{self.choice('not neg inc dec'.split())} {self.place(self.size())}"
+        return f"{self.choice(['not', 'neg', 'inc', 'dec'])} {self.place(self.size())}"
 
     def some_use_of_flags(self):
         condition, size = self.choice(CONDITIONS), self.size(2)
@@ -69,12 +74,12 @@ class Writer(random.Random):
             ]
         )
         between = f"mov {self.register(8)}, {self.memory(8)}"
-        return f"{self.choice('cmp test add sub and'.split())} {self.operands(self.size())}; {between}; {use}"
+        return f"{self.choice(['cmp', 'test', 'add', 'sub', 'and'])} {self.operands(self.size())}; {between}; {use}"
 
     def some_shift(self):
         size = self.size()
         count = self.choice(["cl", self.randrange(1, 8 * size)])
-        return f"{self.choice('shl shr sar rol ror'.split())} {self.place(size)}, {count}"
+        return f"{self.choice(['shl', 'shr', 'sar', 'rol', 'ror'])} {self.place(size)}, {count}"
 
     def some_extension(self):
         size = self.choice([1, 2])
@@ -92,15 +97,16 @@ class Writer(random.Random):
 
     def some_division(self):
         divisor, extend = self.choice([("ecx", "cdq"), ("rcx", "cqo")])
-        return f"shr {divisor}, 1; or {divisor}, 1; " + self.choice([f"xor edx, edx; div {divisor}", f"{extend}; idiv {divisor}"])
+        division = self.choice([f"xor edx, edx; div {divisor}", f"{extend}; idiv {divisor}"])
+        return f"shr {divisor}, 1; or {divisor}, 1; {division}"
 
     def some_bit_count(self):
         size = self.size(4)
-        return f"{self.choice('lzcnt tzcnt popcnt blsr blsi'.split())} {self.register(size)}, {self.place(size)}"
+        return f"{self.choice(['lzcnt', 'tzcnt', 'popcnt', 'blsr', 'blsi'])} {self.register(size)}, {self.place(size)}"
 
     def some_atomic(self):
         """VEX clears the upper half of RAX after any CMPXCHG of 4 bytes, and the processor only after a failed one."""
-        size, op = self.size(), self.choice("add xadd cmpxchg".split())
+        size, op = self.size(), self.choice(["add", "xadd", "cmpxchg"])
         return f"lock {op} {self.memory(size)}, {self.register(size)}" + "; mov eax, eax" * (size == 4)
 
     def some_packed(self):
@@ -108,7 +114,7 @@ class Writer(random.Random):
         return f"v{self.choice(PACKED)} {self.vector(size)}, {self.vector(size)}, {self.vector_place(size)}"
 
     def some_packed_shift(self):
-        size, op = self.choice([16, 32]), self.choice("sllw slld sllq srlw srld srlq sraw srad".split())
+        size, op = self.choice([16, 32]), self.choice(["sllw", "slld", "sllq", "srlw", "srld", "srlq", "sraw", "srad"])
         return f"vp{op} {self.vector(size)}, {self.vector(size)}, {self.randrange(70)}"
 
     def some_lanes(self):
@@ -128,7 +134,7 @@ class Writer(random.Random):
         )
 
     def some_floats(self):
-        """Garbage holds NaNs, and which of two a result keeps is not the same on every processor: so start from integers."""
+        """Starts from integers, since processors differ in which of two NaNs a result keeps."""
         suffix, size = self.choice([("ps", 16), ("ps", 32), ("pd", 16), ("pd", 32), ("ss", 16), ("sd", 16)])
         a, b, c = (f"{'x' if size == 16 else 'y'}mm{n}" for n in self.sample(range(16), 3))
         is_double = suffix[1] == "d"

@@ -13,7 +13,7 @@
 extern VexControl vex_control;
 
 VexTranslateResult __real_LibVEX_Translate(VexTranslateArgs *arguments);
-VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *arguments);
+VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *asked);
 
 IRSB *__real_do_minimal_initial_iropt_BB(IRSB *block);
 IRSB *__wrap_do_minimal_initial_iropt_BB(IRSB *block);

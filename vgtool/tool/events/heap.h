@@ -15,7 +15,7 @@ void *heap_calloc(ThreadId tid, SizeT count, SizeT size);
 Bool heap_is_block(const void *block);
 
 /* Neither takes NULL. */
-void *heap_realloc(ThreadId tid, void *block, SizeT size);
-void heap_free(ThreadId tid, void *block);
+void *heap_realloc(ThreadId tid, void *old, SizeT size);
+void heap_free(ThreadId tid, void *start);
 
 #endif

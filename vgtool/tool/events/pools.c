@@ -10,6 +10,8 @@
 #include "origin/object.h"
 #include "shadow/shadow.h"
 
+#define USAGE "Write FUNCTION:SIZE_ARG, where SIZE_ARG is the position of the size argument, from 0 to %d.\n"
+
 typedef struct PoolFunction {
     Hook hook;
     struct PoolFunction *next;
@@ -44,9 +46,7 @@ Bool pools_process_option(const HChar *option) {
     Long position = colon != NULL ? VG_(strtoll10)(colon + 1, &end) : -1;
     if (colon == NULL || colon == value || end == colon + 1 || *end != '\0' || position < 0 ||
         position >= HOOK_MAX_ARGUMENTS) {
-        VG_(fmsg_bad_option)
-        (option, "Write FUNCTION:SIZE_ARG, where SIZE_ARG is the position of the size argument, from 0 to %d.\n",
-         HOOK_MAX_ARGUMENTS - 1);
+        VG_(fmsg_bad_option)(option, USAGE, HOOK_MAX_ARGUMENTS - 1);
         return True;
     }
     HChar *name = VG_(strdup)("undefgrind.pool_fn", value);
@@ -62,6 +62,6 @@ void pools_fini(void) {
     for (const PoolFunction *function = functions; function != NULL; function = function->next)
         if (!function->was_called)
             VG_(umsg)
-            ("Warning: %s had no effect: no such function was called. Is it misspelt, inlined or stripped?\n",
-             function->option);
+    ("Warning: %s had no effect: no such function was called. Is it misspelt, inlined or stripped?\n",
+     function->option);
 }

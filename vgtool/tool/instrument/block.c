@@ -7,8 +7,6 @@
 #include "shadow/shadow.h"
 #include "shadow/thread.h"
 
-_Static_assert(SHADOW_FLAGS_BASE == 2 * SHADOW_BITS_BASE, "one register, scaled, gives both");
-
 static FromSp from_sp_of_binary(const Block *block, const IRExpr *expression) {
     IROp op = expression->Iex.Binop.op;
     const IRExpr *right = expression->Iex.Binop.arg2;
@@ -70,22 +68,23 @@ static const Temporary *survey_definition(Block *block, Temporary *result, const
 
 void block_survey(Block *block) {
     Int n_temporaries = block->in->tyenv->types_used;
-    block->temporaries = LibVEX_Alloc((n_temporaries + 1) * sizeof(Temporary));
+    Temporary *temporaries = block->temporaries = LibVEX_Alloc((n_temporaries + 1) * sizeof(Temporary));
     block->scratch = IRTemp_INVALID;
     for (Int i = 0; i < n_temporaries; i++)
-        block->temporaries[i] = (Temporary){.sum = {i, 0}};
+        temporaries[i] = (Temporary){.sum = {i, 0}};
     const Temporary *sp = NULL;
     for (Int i = 0; i < block->in->stmts_used; i++) {
         const IRStmt *statement = block->in->stmts[i];
         if (statement->tag == Ist_WrTmp) {
-            Temporary *result = &block->temporaries[statement->Ist.WrTmp.tmp];
+            Temporary *result = &temporaries[statement->Ist.WrTmp.tmp];
             result->definition = statement->Ist.WrTmp.data;
             sp = survey_definition(block, result, sp);
         } else if (statement->tag == Ist_Put && statement->Ist.Put.offset == ARCH_SP) {
-            Temporary *value = block_temporary(block, statement->Ist.Put.data);
-            if (value != NULL && value->from_sp == FROM_SP_NOT)
+            const IRExpr *data = statement->Ist.Put.data;
+            Temporary *value = data->tag == Iex_RdTmp ? &temporaries[data->Iex.RdTmp.tmp] : NULL;
+            if (data->tag == Iex_RdTmp && value->from_sp == FROM_SP_NOT)
                 value->from_sp = FROM_SP_FIXED;
-            sp = block_bytes_of(block, statement->Ist.Put.data) == sizeof(Addr) ? value : NULL;
+            sp = block_bytes_of(block, data) == sizeof(Addr) ? value : NULL;
         } else if (statement->tag == Ist_Put) {
             block->units_used |= arch_units_in(statement->Ist.Put.offset, 1);
         }

@@ -40,6 +40,6 @@ void hooks_add_at(const Hook *hook, Addr function);
 void hooks_observe_objects(void (*observer)(const DebugInfo *object));
 
 /* The address of a function or variable with exactly this symbol, or 0. Searches all of the object's symbols. */
-Addr hooks_find_symbol(const DebugInfo *object, const HChar *symbol);
+Addr hooks_find_symbol(const DebugInfo *object, const HChar *wanted);
 
 #endif

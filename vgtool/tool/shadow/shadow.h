@@ -17,7 +17,7 @@
    Without the skew a byte and its shadow would be taken for each other at every access. */
 #define SHADOW_SKEW 0x1235800
 #define SHADOW_BITS_BASE (16 * SHADOW_TIB + SHADOW_SKEW)
-#define SHADOW_FLAGS_BASE (2 * SHADOW_BITS_BASE)
+#define SHADOW_FLAGS_BASE (2 * SHADOW_BITS_BASE) /* so that one register, scaled, gives both */
 #define SHADOW_ORIGINS_BASE (48 * SHADOW_TIB)
 
 enum {

@@ -13,7 +13,7 @@ UInt exits_code_for(IRJumpKind jump);
 void exits_begin(const VexTranslateArgs *arguments, Addr entry_ip);
 
 void exits_encode_set_ip(const Instruction *instruction);
-void exits_encode_exit(const Instruction *instruction);
+void exits_encode_exit(const Instruction *exit);
 
 /* Encodes a call of a function of the tool, whose arguments are in place. */
 void exits_encode_call(Addr function);
