@@ -24,7 +24,8 @@ like[:3] = 1
 check(like)  # USE like
 
 resized = torch.empty(0, dtype=torch.int16)
-undefgrind.label(resized.resize_(3, 5), "resized")[:2] = 1
+resized.resize_(3, 5)
+resized[:2] = 1
 check(resized)  # USE resized
 
 flags = like.new_empty(9, dtype=torch.bool)

@@ -10,6 +10,7 @@
 #include "origin/site.h"
 #include "shadow/registers.h"
 #include "shadow/shadow.h"
+#include "tensor/openmp.h"
 
 static void on_start(ThreadId tid, ULong blocks_done) {
     (void)blocks_done;
@@ -62,10 +63,15 @@ static void on_call_result(ThreadId tid, PtrdiffT offset, SizeT size, Addr funct
     registers_mark_defined(tid, offset, size);
 }
 
+static void on_create(ThreadId parent, ThreadId child) {
+    thread_on_create(parent, child);
+    openmp_on_thread_create(parent, child);
+}
+
 void threads_track(void) {
     VG_(track_start_client_code)(on_start);
     VG_(track_stop_client_code)(on_stop);
-    VG_(track_pre_thread_ll_create)(thread_on_create);
+    VG_(track_pre_thread_ll_create)(on_create);
     VG_(track_pre_thread_first_insn)(on_first_instruction);
     VG_(track_pre_deliver_signal)(before_signal);
     VG_(track_post_deliver_signal)(after_signal);

@@ -9,6 +9,7 @@
 #include "tensor/tensor.h"
 
 extern const Adapter cpython_adapter;
+extern const Adapter openmp_adapter;
 extern const Adapter numpy_adapter;
 extern const Adapter pytorch_adapter;
 extern const Adapter tensorflow_adapter;
@@ -18,8 +19,8 @@ extern const Adapter ggml_adapter;
 extern const Adapter cuda_adapter;
 
 static const Adapter *const adapters[] = {
-    &cpython_adapter, &numpy_adapter,      &pytorch_adapter, &tensorflow_adapter,
-    &dali_adapter,    &executorch_adapter, &ggml_adapter,    &cuda_adapter,
+    &cpython_adapter, &openmp_adapter,     &numpy_adapter, &pytorch_adapter, &tensorflow_adapter,
+    &dali_adapter,    &executorch_adapter, &ggml_adapter,  &cuda_adapter,
 };
 
 enum { N_ADAPTERS = sizeof adapters / sizeof adapters[0], MAX_UNKNOWN_FRAMEWORKS = 32 };

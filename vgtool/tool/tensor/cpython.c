@@ -13,6 +13,7 @@
 #include "core/client.h"
 #include "instrument/hooks.h"
 #include "tensor/cpython_objects.h"
+#include "tensor/openmp.h"
 #include "tensor/python_stack.h"
 
 enum { KEPT_FRAMES = 8, WALKED_FRAMES = 256, RECENT_CODES = 1 << 12, RECENT_SITES = 1 << 13 };
@@ -112,6 +113,8 @@ static Addr innermost_frame(Addr state) {
 }
 
 static const PythonStack *read_stack(ThreadId tid, Bool brief) {
+    if (thread_states[tid] == 0)
+        tid = openmp_primary_thread(tid);
     if (thread_states[tid] == 0)
         return NULL;
     PythonSite *sites[KEPT_FRAMES + 1];

@@ -33,15 +33,18 @@ typedef struct {
     UWord rank;
     Addr shape, strides;
     Bool channels_last;
+    const Trace *assigned; /* for one that is resized, its creation */
 } Making;
 
 static Making *making;
 
-/* resize_ is not told the dtype, so it is kept by the address of the TensorImpl, until another takes its place. */
+/* resize_ is not told the dtype or the creation, so they are kept by the address of the TensorImpl, until another takes
+ * its place. */
 typedef struct {
     VgHashNode node;
     ULong instance; /* of the heap block */
     const TorchType *type;
+    const Trace *born;
 } Made;
 
 static VgHashTable *made_tensors;
@@ -95,6 +98,7 @@ static Bool on_resize(HookCall *call) {
     return begin(call, (Making){.shape = argument[1],
                                 .rank = argument[2],
                                 .type = made->type,
+                                .assigned = made->born,
                                 .channels_last = is_channels_last(argument[3])});
 }
 
@@ -110,7 +114,10 @@ static void after_empty(HookCall *call) {
     Made *made = VG_(HT_remove)(made_tensors, block.start);
     if (made == NULL)
         made = VG_(malloc)("tensor.pytorch", sizeof *made);
-    *made = (Made){.node.key = block.start, .instance = block.instance, .type = (const TorchType *)call->saved[0]};
+    *made = (Made){.node.key = block.start,
+                   .instance = block.instance,
+                   .type = (const TorchType *)call->saved[0],
+                   .born = trace_at(call->tid, &call->entry)};
     VG_(HT_add_node)(made_tensors, made);
 }
 
@@ -157,6 +164,7 @@ static void after_alloc(HookCall *call) {
     Tensor *tensor = tensor_create(call->tid, &spec);
     if (tensor == NULL)
         return;
+    tensor->assigned = made.assigned;
     /* The sizes differ for a view with an offset that is resized. */
     if (tensor->start == call->result && tensor->size == call->arguments[0])
         tensor_place(call->tid, tensor, TENSOR_KEEP);

@@ -80,5 +80,5 @@ const HChar *tensor_name(const Tensor *tensor, Bool *certain) {
     *certain = True;
     if (tensor->given_name != NULL)
         return tensor->given_name;
-    return python_assignment_target(tensor->born->python, certain);
+    return python_assignment_target((tensor->assigned != NULL ? tensor->assigned : tensor->born)->python, certain);
 }

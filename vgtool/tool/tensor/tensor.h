@@ -19,8 +19,9 @@ typedef struct {
     const HChar *dtype;     /* NumPy's name where there is one; NULL if unknown */
     HChar *given_name;      /* owned; use tensor_name */
     const Trace *born;
-    UWord handle; /* for its adapter's own use */
-    Addr start;   /* of its region */
+    const Trace *assigned; /* where it was made before it had this memory, and so got its variable; or NULL */
+    UWord handle;          /* for its adapter's own use */
+    Addr start;            /* of its region */
     SizeT size;
     Addr data;         /* element [0, 0...] */
     UInt block_bits;   /* the size of a block, which is one element unless the type is quantised in groups */
