@@ -37,6 +37,9 @@ HARMLESS(one_side_saves_a_register,
          "test esi, esi; jne 1f; push rbx; mov ebx, [rdi]; test ebx, ebx; pop rbx; jne effect; 1: ret")
 HARMLESS(scratch_reaches_a_library_call,
          "push rax; test esi, esi; jne 1f; mov ecx, [rdi]; test ecx, ecx; jne effect; 1: call labs@PLT; pop rax; ret")
+HARMLESS(scratch_reaches_a_variadic_function,
+         "test esi, esi; jne 1f; mov ecx, [rdi]; test ecx, ecx; jne effect; 1: xor eax, eax; call 2f; ret; "
+         "2: mov [rsp - 8], rcx; test al, al; jne effect; ret")
 MATTERS(flag_is_set, "test esi, esi; jne 1f; test edx, edx; je effect; 1: ret")
 MATTERS(flag_is_garbage_too, "test esi, esi; jne 1f; cmp dword ptr [rdi + 8], 1; je effect; 1: ret")
 MATTERS(store_changes_nothing, "test esi, esi; jne 1f; mov [rdi], edx; 1: ret")

@@ -15,6 +15,10 @@ CONDITIONS = "{o,b,e,ne,be,a,s,p,l,ge,le,g}"
 # VEX works out a condition in line if it sees what set the flags, and in a helper if a block ends between the two.
 NEW_BLOCK = "lea rsi, [rip + 1f]; jmp rsi; 1:"
 
+# Garbage in the mask or the indices of an access is a use, so these are defined.
+MASK = "mov rsi, 0xff0000ffff00ff00; vmovq xmm3, rsi; vpmovsxbd ymm3, xmm3;"
+INDICES = "mov rsi, 0x0003070102060504; vmovq xmm2, rsi; vpmovzxbd ymm2, xmm2;"
+
 
 @dataclass
 class Instruction:
@@ -84,6 +88,8 @@ FAMILIES = {
         *plain("mov{d xmm0\\ eax,d eax\\ xmm1,q xmm0\\ rax,q xmm0\\ xmm1}", "{movss,movsd,movhlps,movlhps} xmm0, xmm1"),
         *plain("pextr{b,w,d} eax, xmm1, {0,3}", "pinsr{b,w,d} xmm0, eax, {0,3}", "insertps xmm0, xmm1, 0x94"),
         *plain("vextracti128 xmm0, ymm1, 1", "vinserti128 ymm0, ymm1, xmm2, 1", "vzeroupper"),
+        *plain(f"{MASK} v{{maskmovps,pmaskmovq}} {{ymm0\\ ymm3\\ [rdi],[rdi]\\ ymm3\\ ymm1}}"),
+        *plain(f"{MASK} {INDICES} vpgatherdd ymm0, [rdi + 4 * ymm2], ymm3"),
     ],
     "sums": [
         *sized("{add,sub,adc,sbb,cmp} A, {C,A,5}", "{inc,dec,neg} A", "xadd A, C"),

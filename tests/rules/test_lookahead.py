@@ -4,7 +4,7 @@ import re
 from pathlib import Path
 
 import pytest
-from harness import compile_program, run_command, run_tool
+from harness import compile_program, marked, run_command, run_tool
 
 HERE = Path(__file__).parent
 BRANCHES = re.findall(r"^(HARMLESS|MATTERS)\((\w+),", (HERE / "branches.c").read_text(), re.MULTILINE)
@@ -28,3 +28,9 @@ def test_optimised_optionals_and_variants_are_clean(build):
     run = run_tool(program)
     run.assert_clean()
     assert run.stdout == run_command(program).stdout
+
+
+@pytest.mark.parametrize("build", ["gcc-O0", "gcc-O2", "clang-O2", *SLOW_BUILDS])
+def test_similar_bugs_are_reported_at_their_branch(build):
+    run = run_tool(compile_program(HERE / "harmful.cpp", build=build, flags=["-gdwarf-4"]))
+    assert not [line for line in marked(HERE / "harmful.cpp", "USE") if not run.findings_at({line})]

@@ -16,6 +16,7 @@ enum { PART_XMM0 = 2 * ARCH_N_INTEGER_REGISTERS, PART_FLAGS = PART_XMM0 + 16, PA
 #define PARTS_XMM(count) (((1ULL << (count)) - 1) << PART_XMM0)
 #define PARTS_ALL ((1ULL << N_PARTS) - 1)
 #define PARTS_STACK_POINTER PARTS_OF(RSP)
+#define PARTS_VECTOR_COUNT 1ULL /* AL, which only a variadic function reads on entry */
 #define PARTS_FIRST_ARGUMENT PARTS_OF(RDI)
 #define PARTS_ARGUMENTS                                                                                                \
     (PARTS_OF(RDI) | PARTS_OF(RSI) | PARTS_OF(RDX) | PARTS_OF(RCX) | PARTS_OF(R8) | PARTS_OF(R9) | PARTS_XMM(8) |      \

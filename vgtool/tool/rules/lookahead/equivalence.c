@@ -1,5 +1,6 @@
 #include "rules/lookahead/equivalence.h"
 
+#include "rules/amd64/format.h"
 #include "rules/lookahead/liveness.h"
 
 /* A store that only one side makes is an effect even if it changes nothing, or nothing reads it: the program's author
@@ -48,15 +49,15 @@ static Addr writer_of(const Path *path, UInt part) {
 
 /* Nothing says how many arguments a function in another library takes. But it is likely to take one, and a compiler
    computes no value without a use. So a register counts as an argument if a side has written it and not yet used it, or
-   if both wrote it in the code that they share. What one side alone has written and used was its scratch. */
+   if both wrote it in the code that they share. What one side alone has written and used was its scratch, unless a format string asks for it. */
 static Bool is_scratch(const Path *a, const Path *b, Parts parts) {
     if (parts & (PARTS_FIRST_ARGUMENT | a->unread | b->unread))
         return False;
-    for (; parts; parts &= parts - 1) {
-        if (writer_of(a, __builtin_ctzll(parts)) == writer_of(b, __builtin_ctzll(parts)))
+    for (Parts rest = parts; rest; rest &= rest - 1) {
+        if (writer_of(a, __builtin_ctzll(rest)) == writer_of(b, __builtin_ctzll(rest)))
             return False;
     }
-    return True;
+    return !parts || !(parts & format_arguments_ahead(*a));
 }
 
 static Bool same_live_registers(const Path *a, const Path *b, Liveness live) {

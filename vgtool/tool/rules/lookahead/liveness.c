@@ -53,9 +53,11 @@ static Parts search_callee(const Instruction *call, UInt depth, Parts pending, L
     }
     Search callee;
     callee.depth = depth + 1;
-    search_from(&callee, call->target, exposed);
-    found->read |= callee.found.read & PARTS_ARGUMENTS;
-    found->passed |= callee.found.passed;
+    search_from(&callee, call->target, exposed | PARTS_VECTOR_COUNT);
+    /* A variadic function saves all the registers, whether they hold arguments or not. */
+    Parts *reads = callee.found.read & PARTS_VECTOR_COUNT ? &found->passed : &found->read;
+    *reads |= callee.found.read & exposed & PARTS_ARGUMENTS;
+    found->passed |= callee.found.passed & exposed;
     return pending & ~callee.clobbered;
 }
 
