@@ -1,12 +1,10 @@
 /* Branches on garbage, spelled out so that no compiler changes them. Each function gets a defined zero in edx, garbage
    that happens to be zero in esi, and in rdi a block of two defined zeros and more garbage. */
+#include "assembly.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <valgrind/memcheck.h>
-
-#define FUNCTION(name, code)                                                                                           \
-    __asm__(".intel_syntax noprefix; .text; .type " #name ", @function; " #name ": .cfi_startproc; " code              \
-            "; .cfi_endproc; .size " #name ", . - " #name "; .att_syntax");
 
 /* Each has its own allocation, so that no two share a finding. */
 #define MATTERS(name, code)                                                                                            \

@@ -8,8 +8,9 @@ from pathlib import Path
 HERE = Path(__file__).parent
 sys.path.insert(0, str(HERE.parent))
 
-from harness import compile_program, run_command, run_tool, valgrind  # noqa: E402
 from instructions import EXACT_ORIGINS, FAMILIES, operand_bytes  # noqa: E402
+
+from harness import compile_program, run_command, run_tool, valgrind  # noqa: E402
 
 SEED = 1
 COLUMNS = ["varying", "missed", "needless", "traced", "misblamed"]
@@ -27,7 +28,11 @@ def assembly():
     # Indirect jumps keep the shared loads and stores out of the instruction's block.
     lines += ["load_state:", load, "jmp rsi", "store_state:", store, "vzeroupper; ret"]
     for i, (_, instruction) in enumerate(ROWS):
-        lines += [f"run{i}: lea rsi, [rip + 2f]; jmp load_state", f"2: {instruction.text}", "lea rsi, [rip + store_state]; jmp rsi"]
+        lines += [
+            f"run{i}: lea rsi, [rip + 2f]; jmp load_state",
+            f"2: {instruction.text}",
+            "lea rsi, [rip + store_state]; jmp rsi",
+        ]
     lines += [".data", ".globl instructions, n_instructions", f"n_instructions: .quad {len(ROWS)}", "instructions:"]
     for i, (family, instruction) in enumerate(ROWS):
         lines.append(f".quad run{i}; .long {instruction.flags}")
@@ -45,7 +50,9 @@ class Experiment:
         self.cases = run_command(oracle, seed, cases_per_instruction).stdout_bytes
 
     def under_undefgrind(self, *options):
-        return run_tool(self.check, "origins", options=[f"--suppressions={HERE / 'guilty.supp'}", *options], stdin=self.cases)
+        return run_tool(
+            self.check, "origins", options=[f"--suppressions={HERE / 'guilty.supp'}", *options], stdin=self.cases
+        )
 
     def under_memcheck(self):
         return run_command(valgrind(), "-q", "--expensive-definedness-checks=yes", self.check, stdin=self.cases)
@@ -71,7 +78,11 @@ def print_table():
     print("| Family | Instructions | Needless | Memcheck's needless | Missed | Memcheck's missed |")
     print("|---|--:|--:|--:|--:|--:|")
     rows = [
-        (family, len(FAMILIES[family]), *(tool[family][key] for key in ["needless", "missed"] for tool in [ours, theirs]))
+        (
+            family,
+            len(FAMILIES[family]),
+            *(tool[family][key] for key in ["needless", "missed"] for tool in [ours, theirs]),
+        )
         for family in FAMILIES
     ]
     for name, *numbers in [*rows, ("all", *map(sum, list(zip(*rows, strict=True))[1:]))]:

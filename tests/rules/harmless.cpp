@@ -188,7 +188,8 @@ struct Buffer {
     void *large;
 };
 
-NOINLINE void fill(optional<Buffer> &buffer, optional<std::string> &name, optional<std::unique_ptr<int>> &owner, int n) {
+NOINLINE void fill(optional<Buffer> &buffer, optional<std::string> &name, optional<std::unique_ptr<int>> &owner,
+                   int n) {
     if (n % 2) {
         buffer.emplace(5 * n);
         name.emplace(5 * n, 'x');

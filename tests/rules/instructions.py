@@ -132,7 +132,9 @@ FAMILIES = {
         *packed("p{add,sub}{b,w,d,q,sb,sw,usb,usw}", "pavg{b,w}", "ph{add,sub}{w,d,sw}", "psign{b,w,d}"),
         *packed("pmul{lw,ld,hw,huw,udq,dq,hrsw}", "pmadd{wd,ubsw}", "psadbw", "pack{ss,us}{wb,dw}"),
         *plain("pabs{b,w,d} xmm0, xmm1", "phminposuw xmm0, xmm1", "mpsadbw xmm0, xmm1, {0,5}"),
-        *plain("vp{sll,srl}{w,d,q} ymm0, ymm1, {3,8}", "vpsra{w,d} ymm0, ymm1, {3,8,40}", "vpmovsx{bw,bd,wq} ymm0, xmm1"),
+        *plain(
+            "vp{sll,srl}{w,d,q} ymm0, ymm1, {3,8}", "vpsra{w,d} ymm0, ymm1, {3,8,40}", "vpmovsx{bw,bd,wq} ymm0, xmm1"
+        ),
         *plain("and eax, 31; vmovd xmm2, eax; vp{sllw,srld,srad} ymm0, ymm1, xmm2", flags=0),
         *plain("vpsrld ymm2, ymm2, 27; vp{sll,srl,sra}vd ymm0, ymm1, ymm2"),
         *mmx("p{addb,subw,addusb,subsw,mullw,mulhw,maddwd,avgb,minub,cmpgtw,acksswb,unpcklbw,shufb} mm0, mm1"),
@@ -157,7 +159,9 @@ FAMILIES = {
         *plain("v{sqrtps,sqrtpd,rcpps,rsqrtps} ymm0, ymm1", "{roundps,roundsd} xmm0, xmm1, 1", "dpps xmm0, xmm1, 0x71"),
         *plain("vf{madd231,nmsub132}p{s,d} ymm0, ymm1, ymm2"),
         # VEX 3.19 clears the other lanes, where the CPU keeps them.
-        *plain("vfmadd213ss xmm0, xmm1, xmm2; insertps xmm0, xmm0, 14", "vfmadd213sd xmm0, xmm1, xmm2; movq xmm0, xmm0"),
+        *plain(
+            "vfmadd213ss xmm0, xmm1, xmm2; insertps xmm0, xmm0, 14", "vfmadd213sd xmm0, xmm1, xmm2; movq xmm0, xmm0"
+        ),
         *plain("{u,}comis{s,d} xmm0, xmm1", "ucomisd xmm0, xmm1; set{a,p,e} dl"),
         *plain("cvt{ss2sd,sd2ss,ps2pd,pd2ps,dq2ps,ps2dq,tps2dq,dq2pd,tpd2dq} xmm0, xmm1"),
         *plain("cvt{,t}s{s,d}2si {eax,rax}, xmm1", "cvtsi2s{s,d} xmm0, {eax,rax}"),

@@ -35,15 +35,26 @@ static int neighbour(int word) {
 }
 
 static uint64_t random_value(uint64_t near) {
-    uint64_t choices[] = {random_word(), random_word() & random_lanes(), random_word() >> below(64), 0, -below(3),
-                          near,          near ^ 1ULL << below(64),       0x3ff000003f800000 ^ random_word() >> 14};
+    uint64_t choices[] = {random_word(),
+                          random_word() & random_lanes(),
+                          random_word() >> below(64),
+                          0,
+                          -below(3),
+                          near,
+                          near ^ 1ULL << below(64),
+                          0x3ff000003f800000 ^ random_word() >> 14};
     return choices[below(8)];
 }
 
 static uint64_t random_undefined(void) {
-    uint64_t choices[] = {~0ULL,          1ULL << below(64),  1ULL << below(8),
-                          random_lanes(), ~0ULL << below(64), ~0ULL >> below(64),
-                          random_lanes(), random_word() & random_word() & random_word()};
+    uint64_t choices[] = {~0ULL,
+                          1ULL << below(64),
+                          1ULL << below(8),
+                          random_lanes(),
+                          ~0ULL << below(64),
+                          ~0ULL >> below(64),
+                          random_lanes(),
+                          random_word() & random_word() & random_word()};
     return choices[below(8)];
 }
 
@@ -112,7 +123,7 @@ static void find_reach(const Case *c, State operands, State reached[N_SLOTS]) {
         if (!c->undefined.slot[s])
             continue;
         State changed = operands;
-        if (below(2))
+        if (below(2) || s / 2 == N_WORDS - 1) /* always for the flags */
             changed.slot[s] ^= c->undefined.slot[s];
         else
             refill(c, &changed, s / 2, 0xffffffffULL << s % 2 * 32);
@@ -121,18 +132,23 @@ static void find_reach(const Case *c, State operands, State reached[N_SLOTS]) {
     }
 }
 
-/* What reaches what for any operands. Vectors that are alike throughout bring out what depends on equality. */
+/* What reaches what for any operands. Vectors that are alike throughout, and every pair of some edge values in rax and
+ * rcx, bring out what depends on equality. */
 static void find_possible_reach(uint32_t instruction, State reached[N_SLOTS]) {
     static const uint64_t patterns[] = {0, ~0ULL, 0x4141414141414141, 0x3f3f3f3f3f3f3f3f};
     for (int i = 0; i < PROBES; i++) {
-        const uint64_t edges[] = {0, below(20), below(20), 1ULL << 31, 1ULL << 63};
+        uint64_t small = below(20);
+        const uint64_t edges[] = {0, small, small + 1, 1ULL << 31, 1ULL << 63};
         Case c = {.instruction = instruction};
         make_operands(&c);
         uint64_t choices = random_word();
         for (int word = 0; word < N_WORDS - 1; word++) {
             c.undefined.word[word] = ~0ULL;
             if (i % 2)
-                c.value.word[word] = word < 16 ? patterns[choices >> word / 4 * 2 & 3] : edges[below(5)];
+                c.value.word[word] = word < 16 ? patterns[choices >> word / 4 * 2 & 3]
+                                               : edges[word == 16   ? i / 2 % 5
+                                                       : word == 17 ? i / 10 % 5
+                                                                    : below(5)];
         }
         c.undefined.flags = ARITHMETIC_FLAGS;
         find_reach(&c, c.value, reached);

@@ -4,11 +4,14 @@ import re
 from pathlib import Path
 
 import pytest
+
 from harness import compile_program, marked, run_command, run_tool
 
 HERE = Path(__file__).parent
 BRANCHES = re.findall(r"^(HARMLESS|MATTERS)\((\w+),", (HERE / "branches.c").read_text(), re.MULTILINE)
-SLOW_BUILDS = [pytest.param(build, marks=pytest.mark.slow) for build in ["gcc-O1", "gcc-Os", "gcc-O3", "clang-O1", "clang-O3"]]
+SLOW_BUILDS = [
+    pytest.param(build, marks=pytest.mark.slow) for build in ["gcc-O1", "gcc-Os", "gcc-O3", "clang-O1", "clang-O3"]
+]
 
 
 @pytest.fixture(scope="module", params=["yes", "no"])

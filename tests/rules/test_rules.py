@@ -1,11 +1,13 @@
 """The rules, against the CPU and against the installed VEX."""
 
+import re
 from pathlib import Path
 
 import pytest
 from hardware import CPU_FLAGS, HERE, Experiment, counts, totals
-from harness import ROOT, build_folder, compile_program, output_of, require_cpu, run_command, valgrind_variable
 from instructions import FAMILIES
+
+from harness import ROOT, build_folder, compile_program, output_of, require_cpu, run_command, run_tool, valgrind_variable
 
 TOOL = ROOT / "vgtool/tool"
 
@@ -37,8 +39,17 @@ def test_no_instruction_is_less_exact_than_under_memcheck(experiment, run):
     """Leaves out those for which Memcheck is unsound."""
     pairs = zip(counts(run), counts(experiment.under_memcheck()), strict=True)
     assert not [
-        text for (_, text, ours), (*_, theirs) in pairs if ours["needless"] > theirs["needless"] and not theirs["missed"]
+        text
+        for (_, text, ours), (*_, theirs) in pairs
+        if ours["needless"] > theirs["needless"] and not theirs["missed"]
     ]
+
+
+def test_origins_keep_their_offsets():
+    source = HERE / "positions.c"
+    expected = {f"check_{name}": int(offset) for offset, name in re.findall(r"FROM\((\d+), (\w+),", source.read_text())}
+    findings = run_tool(compile_program(source)).findings
+    assert {finding["use"]["stack"][0]["function"]: finding.origin["offset"] for finding in findings} == expected
 
 
 def test_all_that_vex_emits_has_a_rule():

@@ -49,7 +49,8 @@ static Addr writer_of(const Path *path, UInt part) {
 
 /* Nothing says how many arguments a function in another library takes. But it is likely to take one, and a compiler
    computes no value without a use. So a register counts as an argument if a side has written it and not yet used it, or
-   if both wrote it in the code that they share. What one side alone has written and used was its scratch, unless a format string asks for it. */
+   if both wrote it in the code that they share. What one side alone has written and used was its scratch, unless a
+   format string asks for it. */
 static Bool is_scratch(const Path *a, const Path *b, Parts parts) {
     if (parts & (PARTS_FIRST_ARGUMENT | a->unread | b->unread))
         return False;
