@@ -210,9 +210,9 @@ void errors_exit(void) {
     VG_(client_exit)(VG_(clo_error_exitcode));
 }
 
-const HChar *errors_symbol(DiEpoch epoch, Addr ip, const InlIPCursor *cursor) {
+const HChar *errors_symbol(DiEpoch epoch, Addr ip) {
     const HChar *name = NULL;
-    return VG_(get_fnname_no_cxx_demangle)(epoch, ip, &name, cursor) ? name : NULL;
+    return VG_(get_fnname_no_cxx_demangle)(epoch, ip, &name, NULL) ? name : NULL;
 }
 
 const HChar *errors_shown_directory(const HChar *directory) {

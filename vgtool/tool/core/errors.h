@@ -52,8 +52,8 @@ void errors_force_exit_code(void);
 /* Exits with --error-exitcode, or else 1. */
 __attribute__((noreturn)) void errors_exit(void);
 
-/* The name that suppressions use, which is mangled, or NULL. `cursor` may be NULL. Good until the next such call. */
-const HChar *errors_symbol(DiEpoch epoch, Addr ip, const InlIPCursor *cursor);
+/* The name that suppressions use, which is mangled, or NULL. Good until the next such call. */
+const HChar *errors_symbol(DiEpoch epoch, Addr ip);
 
 /* What --fullpath-after leaves of a source directory: often nothing. */
 const HChar *errors_shown_directory(const HChar *directory);

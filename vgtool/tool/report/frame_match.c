@@ -13,30 +13,45 @@ static const HChar *keep(const HChar *string) {
     return string == NULL ? NULL : VG_(allocEltDedupPA)(pool, VG_(strlen)(string) + 1, string);
 }
 
-static void add_frames_at(XArray *frames, DiEpoch epoch, Addr ip) {
-    Frame frame = {.ip = ip};
+static void add_symbol(XArray *frames, DiEpoch epoch, Addr ip) {
+    Frame frame = {.ip = ip, .function = keep(errors_symbol(epoch, ip))};
     const HChar *name = NULL;
     if (VG_(get_objname)(epoch, ip, &name))
         frame.object = keep(name);
     if (VG_(get_filename_linenum)(epoch, ip, &name, NULL, &frame.line))
         frame.file = keep(name);
-    InlIPCursor *cursor = VG_(new_IIPC)(epoch, ip);
-    do {
-        frame.function = keep(errors_symbol(epoch, ip, cursor));
-        VG_(addToXA)(frames, &frame);
-    } while (VG_(next_IIPC)(cursor));
-    VG_(delete_IIPC)(cursor);
+    VG_(addToXA)(frames, &frame);
 }
 
-Frames frames_as_symbols(const Trace *trace) {
-    static XArray *frames;
-    if (frames == NULL)
-        frames = VG_(newXA)(VG_(malloc), "report.symbol_frames", VG_(free), sizeof(Frame));
-    VG_(dropTailXA)(frames, VG_(sizeXA)(frames));
+/* Returns how many of the trace's addresses they cover: naming stops at main. */
+static UInt add_named_frames(XArray *frames, const Trace *trace) {
+    Frames named = naming_frames(trace);
+    UInt covered = 0;
+    for (UInt i = 0; i < named.n_frames; i++) {
+        Frame frame = named.frames[i];
+        const HChar *symbol = frame.inlined ? NULL : errors_symbol(trace->epoch, frame.ip);
+        if (symbol != NULL)
+            frame.function = keep(symbol);
+        covered += !frame.inlined && covered < trace->depth && frame.ip == trace->ips[covered];
+        VG_(addToXA)(frames, &frame);
+    }
+    return covered;
+}
+
+Frames frames_as_symbols(const Trace *trace, Bool with_inlined) {
+    static XArray *kept[2]; /* each entry asks about the same trace */
+    static const Trace *kept_traces[2];
     if (trace == NULL)
-        return (Frames){0, NULL};
-    for (UInt i = 0; i < trace->depth; i++)
-        add_frames_at(frames, trace->epoch, trace->ips[i]);
+        return NO_FRAMES;
+    if (kept[with_inlined] == NULL)
+        kept[with_inlined] = VG_(newXA)(VG_(malloc), "report.symbol_frames", VG_(free), sizeof(Frame));
+    XArray *frames = kept[with_inlined];
+    if (kept_traces[with_inlined] != trace) {
+        kept_traces[with_inlined] = trace;
+        VG_(dropTailXA)(frames, VG_(sizeXA)(frames));
+        for (UInt i = with_inlined ? add_named_frames(frames, trace) : 0; i < trace->depth; i++)
+            add_symbol(frames, trace->epoch, trace->ips[i]);
+    }
     return frames_without_helpers((Frames){VG_(sizeXA)(frames), VG_(indexXA)(frames, 0)});
 }
 
@@ -86,10 +101,21 @@ static Bool matches_memchecks_preload(const SuppressionLine *line, const Frame *
     return wanted[0] != '*' && VG_(string_match)(wanted, actual);
 }
 
+/* Memcheck names an inlined function as its source does, with the compiler's spelling of its template arguments. */
+static Bool matches_inlined(const HChar *pattern, const HChar *function) {
+    HChar wanted[BARE_NAME_BYTES], actual[BARE_NAME_BYTES];
+    if (VG_(strchr)(pattern, '<') == NULL && !string_starts_with(pattern, "operator"))
+        return False;
+    function_bare_name(pattern, wanted);
+    function_bare_name(function, actual);
+    return string_equals(wanted, actual);
+}
+
 static Bool line_matches(const SuppressionLine *line, const Frame *frame) {
     Bool matches;
     if (line->kind == LINE_FUNCTION)
-        matches = function_matches(line->pattern, frame->function != NULL ? frame->function : "???");
+        matches = function_matches(line->pattern, frame->function != NULL ? frame->function : "???") ||
+                  (frame->inlined && matches_inlined(line->pattern, frame->function));
     else if (line->kind == LINE_OBJECT)
         matches = VG_(string_match)(line->pattern, frame->object != NULL ? frame->object : "???");
     else

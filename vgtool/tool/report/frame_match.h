@@ -4,9 +4,9 @@
 
 #include "report/suppression.h"
 
-/* The frames as Memcheck's entries know them: from the core alone, mangled, and going on below main.
+/* The frames as Memcheck's entries know them: mangled, and going on below main. Only the describer knows inlined calls.
    Good until the next call. */
-Frames frames_as_symbols(const Trace *trace);
+Frames frames_as_symbols(const Trace *trace, Bool with_inlined);
 
 /* Whether `lines` (SuppressionLine) match the innermost frames. */
 Bool frames_match(const XArray *lines, Frames frames);

@@ -46,7 +46,7 @@ XArray *suppressions(void);
 /* A file that is unreadable or malformed is fatal. Returns whether it has entries for the core's own errors. */
 Bool suppressions_read(const HChar *path, Bool is_default);
 
-/* Finds an entry that suppresses the use whatever its cause, as Memcheck would, without starting the describer. */
+/* Finds an entry that suppresses the use whatever its cause, as far as that goes without starting the describer. */
 Suppression *suppression_for_use(const Use *use);
 
 /* Finds one among the rest. */

@@ -24,7 +24,7 @@ static Bool origin_matches(const HChar *pattern, const Culprit *culprit) {
             return True;
     }
     return any_function_matches(pattern, culprit->born_frames) ||
-           any_function_matches(pattern, frames_as_symbols(culprit->born));
+           any_function_matches(pattern, frames_as_symbols(culprit->born, False));
 }
 
 /* "Stats::count" is of the type Stats, wherever that is nested. */
@@ -74,7 +74,7 @@ static Suppression *entry_at(Word index) {
 
 /* Here and below the last entry comes first, as in Memcheck. */
 Suppression *suppression_for_use(const Use *use) {
-    Frames frames = frames_as_symbols(use->where);
+    Frames frames = frames_as_symbols(use->where, False);
     for (Word i = VG_(sizeXA)(suppressions()); i-- > 0;) {
         Suppression *entry = entry_at(i);
         if (kind_matches(entry, use) && VG_(sizeXA)(entry->conditions) == 0 && frames_match(entry->frames, frames))
@@ -83,19 +83,18 @@ Suppression *suppression_for_use(const Use *use) {
     return NULL;
 }
 
-/* The describer knows demangled names, and lines and inlined calls that the core cannot read. */
-static Bool stack_matches(const Suppression *entry, const Trace *trace, Bool symbols_tried) {
-    return (!entry->is_default && frames_match(entry->frames, frames_of(trace))) ||
-           (!symbols_tried && frames_match(entry->frames, frames_as_symbols(trace)));
+static Bool stack_matches(const Suppression *entry, const Trace *trace) {
+    return frames_match(entry->frames, frames_of(trace)) ||
+           frames_match(entry->frames, frames_as_symbols(trace, True)) ||
+           frames_match(entry->frames, frames_as_symbols(trace, False));
 }
 
 Suppression *suppression_for_culprit(const Use *use, const Culprit *culprit) {
     for (Word i = VG_(sizeXA)(suppressions()); i-- > 0;) {
         Suppression *entry = entry_at(i);
         Bool of_read = entry->kinds == KIND_FREED_READ && culprit->freed_read != NULL;
-        Bool symbols_tried = !of_read && VG_(sizeXA)(entry->conditions) == 0;
         if ((of_read || kind_matches(entry, use)) && conditions_hold(entry, culprit) &&
-            stack_matches(entry, of_read ? culprit->freed_read : use->where, symbols_tried))
+            stack_matches(entry, of_read ? culprit->freed_read : use->where))
             return entry;
     }
     return NULL;
