@@ -67,8 +67,8 @@ class TestWording:
     def test_a_buffer_blames_a_member_before_padding(self, run):
         finding = run.finding_at(marked(USES, "USE write"))
         use = finding["use"]
-        assert (use["size"], use["offset"], use["undefined_bytes"]) == (12, 8, 7)
-        assert re.fullmatch(r"padding after .*tag,checksum", ",".join(use["undefined_members"]))
+        assert (use["size"], use["offset"], use["undefined_bytes"]) == (16, 8, 10)
+        assert re.fullmatch(r"checksum,padding after .*tag,padding after .*flags", ",".join(use["undefined_members"]))
 
     def test_the_layout_shows_what_else_is_unwritten(self, run):
         origin = run.finding_at(marked(USES, "USE print")).origin

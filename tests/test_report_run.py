@@ -109,6 +109,10 @@ class TestFaults:
         assert run.stderr.count(cause) == run.stderr.count("report file") == 1
         assert run.stdout == ""
 
+    def test_a_sanitized_program_does_not_pass(self):
+        run = run_tool(compile_program(STEPS, flags=["-pthread", "-fsanitize=address"]), status=1)
+        assert any("without -fsanitize" in fault["message"] for fault in run.records_of("fault"))
+
     def test_a_report_file_that_fills_up_fails_the_run(self, tmp_path):
         program = compile_program(STEPS, flags=["-pthread"])
         limited = ["sh", "-c", 'trap "" XFSZ; ulimit -f 2; exec "$@"', "sh", launcher(), "-q", "--vgdb=no"]

@@ -43,13 +43,12 @@ def test_what_memcheck_generates_works_here(tmp_path, build):
     run_tool(program, options=[f"--suppressions={path}", "--error-exitcode=9"]).assert_clean()
 
 
-@pytest.mark.parametrize("options", [[], ["--show-below-main=yes"]])
-def test_memchecks_entries_mix_inlined_and_mangled_names(tmp_path, options):
+def test_memchecks_entries_mix_inlined_and_mangled_names(tmp_path):
     program = compile_program(USES.with_name("inlined.cpp"), build="gcc-O2")
-    memcheck = run_command(valgrind(), "-q", "--gen-suppressions=all", *options, program)
+    memcheck = run_command(valgrind(), "-q", "--gen-suppressions=all", program)
     assert re.search(r"fun:above<.*\n.*fun:operator\(\)\n.*fun:_Z", memcheck.stderr)
     path = tmp_path / "memcheck.supp"
-    path.write_text("".join(printed_entries(memcheck.stderr)))
+    path.write_text("".join(printed_entries(memcheck.stderr)).replace("fun:main\n", "fun:main\nfun:(below main)\n"))
     run = run_tool(program, options=[f"--suppressions={path}"])
     run.assert_clean()
     assert run.records_of("summary")[0]["suppressed"] == 1

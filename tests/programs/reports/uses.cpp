@@ -24,6 +24,7 @@ struct Packet {
     char tag;
     int length;
     int checksum;
+    char flags;
 };
 
 template <typename T> struct Box { T value; };
@@ -52,7 +53,7 @@ void look_up(const Runner *runner) {
 
 void send() {
     Packet packet;
-    packet.tag = 1;
+    packet.tag = packet.flags = 1;
     packet.length = 2;
     write(open("/dev/null", O_WRONLY), &packet, sizeof packet); // USE write
 }

@@ -115,6 +115,8 @@ static void note_place(Finding *finding, Buffer *out) {
     } else if (name->leaf_length_bits != 8 * finding->size_bytes) {
         phrase_bits(out, name->leaf_start_bit, name->leaf_length_bits);
         buffer_add(out, " of ");
+    } else if (name->field != NULL) {
+        buffer_add(out, "all of ");
     }
     phrase_object(out, finding);
     note_birth(finding, out, ",");

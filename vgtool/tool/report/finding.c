@@ -97,6 +97,15 @@ static void trace_origin(Finding *finding) {
     clip_snapshot(finding, &source->unwritten, start, start + 8 * (Long)finding->size_bytes);
 }
 
+static void list_members(Finding *finding, Bool padding) {
+    const XArray *culprits = finding->seen.culprits;
+    for (Word i = 0; culprits != NULL && i < VG_(sizeXA)(culprits); i++) {
+        const Culprit *culprit = culprit_at(culprits, i);
+        if (culprit->member != NULL && culprit->padding == padding)
+            VG_(addToXA)(finding->members, &culprit->member);
+    }
+}
+
 Finding *finding_new(const Use *use, const Occurrence *seen) {
     Finding *finding = VG_(calloc)("report.finding", 1, sizeof *finding);
     finding->use = *use;
@@ -104,10 +113,8 @@ Finding *finding_new(const Use *use, const Occurrence *seen) {
     finding->certain = True;
     finding->notes = VG_(newXA)(VG_(malloc), "report.notes", VG_(free), sizeof(Note));
     finding->members = VG_(newXA)(VG_(malloc), "report.members", VG_(free), sizeof(HChar *));
-    for (Word i = 0; seen->culprits != NULL && i < VG_(sizeXA)(seen->culprits); i++) {
-        if (culprit_at(seen->culprits, i)->member != NULL)
-            VG_(addToXA)(finding->members, &culprit_at(seen->culprits, i)->member);
-    }
+    list_members(finding, False);
+    list_members(finding, True);
     if (use->kind == FINDING_INVALID_FREE) {
         Object object;
         object_at(seen->tid, seen->address, &object);

@@ -61,7 +61,7 @@ typedef struct {
     Long index[TENSOR_MAX_RANK];
     Unwritten unwritten;
 
-    XArray *members; /* const HChar *: the members among seen.culprits */
+    XArray *members; /* const HChar *: the members among seen.culprits, then the padding */
     HChar *headline;
     XArray *notes; /* Note; the first is the message */
 } Finding;

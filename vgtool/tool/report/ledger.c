@@ -100,6 +100,14 @@ static void announce(Cause *cause, const Finding *finding, const HChar *text) {
     pause_due = True;
 }
 
+static void add_suppression(Buffer *entries, const Culprit *culprit) {
+    Buffer *entry = buffer_new();
+    suppression_generate(entry, culprit);
+    if (VG_(strstr)(buffer_string(entries), buffer_string(entry)) == NULL)
+        buffer_add(entries, buffer_string(entry));
+    buffer_free(entry);
+}
+
 void ledger_report(const Culprit *culprit, const Use *use, const Occurrence *seen) {
     if (errors_disabled(seen->tid))
         return;
@@ -111,12 +119,10 @@ void ledger_report(const Culprit *culprit, const Use *use, const Occurrence *see
     ledger.scope_causes++;
 
     Buffer *suppression = buffer_new(), *text = buffer_new();
-    suppression_generate(suppression, culprit);
+    add_suppression(suppression, culprit);
     for (Word i = 0; seen->culprits != NULL && i < VG_(sizeXA)(seen->culprits); i++) {
-        const Culprit *other = culprit_at(seen->culprits, i);
-        other->cause->listed = True;
-        if (other->cause != cause)
-            suppression_generate(suppression, other);
+        culprit_at(seen->culprits, i)->cause->listed = True;
+        add_suppression(suppression, culprit_at(seen->culprits, i));
     }
     Finding *finding = finding_new(use, seen);
     finding->fingerprint = cause->fingerprint;

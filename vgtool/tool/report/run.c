@@ -153,8 +153,20 @@ void report_after_failed_exec(void) {
         open_records();
 }
 
+/* Under Valgrind these runtimes give up before main, which would look like a short and clean run. */
+static void refuse_sanitizers(void) {
+    for (const DebugInfo *object = VG_(next_DebugInfo)(NULL); object != NULL; object = VG_(next_DebugInfo)(object)) {
+        const HChar *name = VG_(DebugInfo_get_soname)(object);
+        if (string_starts_with(name, "libasan.so") || string_starts_with(name, "libtsan.so")) {
+            report_fault("the program uses %s, which cannot run under Valgrind. Rebuild it without -fsanitize", name);
+            return;
+        }
+    }
+}
+
 void report_fini(Int exit_code) {
     (void)exit_code;
+    refuse_sanitizers();
     if (VG_(clo_verbosity) > 0 && !VG_(clo_xml) && VG_(sizeXA)(ledger.findings) > 0) {
         summary_print_findings(VG_(umsg));
         VG_(umsg)("\n");

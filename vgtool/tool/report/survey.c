@@ -12,7 +12,7 @@ typedef struct {
     Verdict *verdict;
     Origin origin;
     SizeT offset;
-    XArray *culprits; /* const Culprit *: one for each of the source's causes in the buffer */
+    XArray *culprits; /* const Culprit *: one for each of the source's members and holes in the buffer */
 } Suspect;
 
 typedef struct {
@@ -30,7 +30,9 @@ static UInt rank(const Culprit *culprit) {
 
 static void add_culprit(XArray *culprits, const Culprit *culprit) {
     for (Word i = 0; i < VG_(sizeXA)(culprits); i++) {
-        if (culprit_at(culprits, i)->cause == culprit->cause)
+        const Culprit *known = culprit_at(culprits, i);
+        if (known->cause == culprit->cause &&
+            (culprit->member == NULL || string_equals(known->member, culprit->member)))
             return;
     }
     VG_(addToXA)(culprits, &culprit);
