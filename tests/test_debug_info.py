@@ -7,6 +7,7 @@ import socket
 import subprocess
 
 import pytest
+
 from harness import compile_program, marked, output_of, require_program, run_tool
 from naming_checks import PROGRAMS, mistakes
 

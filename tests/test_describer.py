@@ -1,6 +1,7 @@
 """The describer as a process: the client never notices it, and the run does not depend on it."""
 
 import pytest
+
 from harness import build_folder, compile_program, run_command, run_tool, valgrind
 from naming_checks import PROGRAMS
 

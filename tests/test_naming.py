@@ -1,6 +1,7 @@
 """What findings call the memory that was never written. naming_checks.py explains the expectations."""
 
 import pytest
+
 from harness import BUILDS, compile_program, run_tool
 from naming_checks import PROGRAMS, mistakes
 

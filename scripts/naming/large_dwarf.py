@@ -52,7 +52,9 @@ def main(launcher: str) -> None:
             if fields != FIELDS:
                 sys.exit(f"the findings name {fields}")
             first, *later = map(float, run.stdout.split())
-            print(f"| {compiler} | {dwarf_bytes(program) / 1e6:.0f} MB | {first:.2f} s | {max(later):.3f} s |", flush=True)
+            print(
+                f"| {compiler} | {dwarf_bytes(program) / 1e6:.0f} MB | {first:.2f} s | {max(later):.3f} s |", flush=True
+            )
 
 
 if __name__ == "__main__":

@@ -39,7 +39,8 @@ static Subject find_subject(const Question *question) {
     Subject as_read = subject;
     const Type *type = subject.object.type;
     if ((type == NULL || type_is_raw(type)) && subject_as_read(question, &as_read) &&
-        (type == NULL || type_is_class(type_innermost(as_read.object.type)))) return as_read;
+        (type == NULL || type_is_class(type_innermost(as_read.object.type))))
+        return as_read;
     return subject;
 }
 
@@ -52,7 +53,8 @@ static uint64_t variable_key(const Variable *variable) {
 
 void answer_key(const Question *question) {
     Subject subject = find_subject(question);
-    KeyAnswer answer = {variable_key(subject.variable), 8 * subject.low, .length_bits = 8 * (subject.high - subject.low)};
+    KeyAnswer answer = {variable_key(subject.variable), 8 * subject.low,
+                        .length_bits = 8 * (subject.high - subject.low)};
     if (subject.object.type != NULL) {
         Path path = path_to(subject.object, (int64_t)question->facts.bit, question);
         /* With all indices at 0, each member and each hole has an offset of its own. */
@@ -67,7 +69,8 @@ void answer_key(const Question *question) {
         if (has_parts)
             leaf.key = hash_number(hash_string(leaf.key, type_name(type_innermost(path.root.type))),
                                    path.in_library ? hash_string(0, path.pattern + strspn(path.pattern, "[]."))
-                                                   : leaf.start_bit - path.root.start_bit) | 1;
+                                                   : leaf.start_bit - path.root.start_bit) |
+                       1;
         /* Plain bytes may have objects among them. */
         bool is_uniform = !subject.only_for_this_read && !type_is_raw(subject.object.type);
         answer.key = leaf.key;

@@ -209,6 +209,7 @@ Occupant frame_occupant(Function *function, Code code, FrameBases bases, int64_t
             best_claim = its_claim;
         }
     }
-    best.certain = rival_claim == UINT64_MAX ? best_claim < 4 * NEAR_SCOPE_BYTES : best_claim < 4 && rival_claim > best_claim;
+    best.certain =
+        rival_claim == UINT64_MAX ? best_claim < 4 * NEAR_SCOPE_BYTES : best_claim < 4 && rival_claim > best_claim;
     return best;
 }

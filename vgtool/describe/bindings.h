@@ -48,8 +48,8 @@ int64_t frame_address(FrameBases bases, Slot slot);
 typedef struct {
     const Variable *variable; /* NULL if none is there */
     const Type *type;
-    int64_t start;     /* where the variable's first byte is, or would be if it were all in the frame */
-    int64_t low, high; /* around the address, the bytes for which the answer is the same */
+    int64_t start;               /* where the variable's first byte is, or would be if it were all in the frame */
+    int64_t low, high;           /* around the address, the bytes for which the answer is the same */
     int64_t room_low, room_high; /* around the address, the bytes that no other variable in scope has for itself */
     bool owns_slot;              /* it is in scope, and lies there for all its life */
     bool certain;

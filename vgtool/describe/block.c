@@ -63,9 +63,10 @@ static void add_declared(Evidence *evidence, Code code, size_t frame) {
         bool is_container = i > 0 && routine_is_library(position[-1].routine) && type_is_library(type);
         if (!is_vla && !is_container && type->kind != TYPE_POINTER)
             continue;
-        evidence_add_view(evidence, (View){is_vla ? VIEW_OBJECT : VIEW_HINT, is_vla ? type : type_target(type), 0, ~0U});
-        evidence_add_holder(evidence, (Holder){only->name, only, 0, is_container || type_target(type)->size != 0, is_vla,
-                                               frame, false});
+        evidence_add_view(evidence,
+                          (View){is_vla ? VIEW_OBJECT : VIEW_HINT, is_vla ? type : type_target(type), 0, ~0U});
+        evidence_add_holder(evidence, (Holder){only->name, only, 0, is_container || type_target(type)->size != 0,
+                                               is_vla, frame, false});
     }
 }
 
@@ -80,7 +81,8 @@ const Holder *subject_from(Evidence *evidence, const Question *question, Code co
     return holder;
 }
 
-/* The object on which the user's code called a library: `this` of an inlined call, or the first argument of a real one. */
+/* The object on which the user's code called a library: `this` of an inlined call, or the first argument of a real one.
+ */
 static const char *library_object(Function *function, Code code, const Scope *inlined) {
     const Instruction *call = function_instruction_over(function, code.address);
     if (call == NULL)
@@ -141,7 +143,7 @@ static const char *add_library_frames(Evidence *evidence, const Question *questi
             else if (starts_with(name, "make_unique") && is_library)
                 evidence_add_view(evidence, (View){VIEW_POINTER, type_argument(code.module, die), 0, 0});
             else if (routine->parent != NULL && frame == 1)
- evidence_add_view(evidence, (View){VIEW_HINT, type_target(type_of(code.module, die)), 0, ~0U});
+                evidence_add_view(evidence, (View){VIEW_HINT, type_target(type_of(code.module, die)), 0, ~0U});
             in_users |= !is_library && !module_is_runtime(code.module);
             if (!is_library && !module_is_runtime(code.module) && in_library) {
                 const char *owner = library_object(function, code, inlined);
@@ -154,7 +156,8 @@ static const char *add_library_frames(Evidence *evidence, const Question *questi
     return NULL;
 }
 
-/* A client's request may announce a block from anywhere. Only a function that returns a pointer may be its allocator. */
+/* A client's request may announce a block from anywhere. Only a function that returns a pointer may be its allocator.
+ */
 static bool is_result(Evidence *evidence, const Question *question) {
     Code code = question->born.frames[0];
     const Function *function = code.module != NULL && !module_is_runtime(code.module) ? function_at(code) : NULL;

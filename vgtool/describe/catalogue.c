@@ -77,13 +77,15 @@ static void add_children(Catalogue *catalogue, Dwarf_Die *parent, NameHash scope
             tag != DW_TAG_enumeration_type)
             continue;
         const char *name = dwarf_diename(&child);
-        NameHash hash = name == NULL                                 ? scope
-                        : dwarf_hasattr(&child, DW_AT_specification) ? hash_name((NameHash){0}, die_qualified_name(&child))
-                                                                     : hash_name(scope, name);
+        NameHash hash = name == NULL ? scope
+                        : dwarf_hasattr(&child, DW_AT_specification)
+                            ? hash_name((NameHash){0}, die_qualified_name(&child))
+                            : hash_name(scope, name);
         if (name != NULL && tag != DW_TAG_namespace && !dwarf_hasattr(&child, DW_AT_declaration)) {
             add_entry(&catalogue->types, key_of(hash), &child);
             if (depth > 0 && strchr(name, '<') == NULL)
-                add_entry(&catalogue->types, key_of(hash_name(hash_name((NameHash){0}, CATALOGUE_ANY_SCOPE), name)), &child);
+                add_entry(&catalogue->types, key_of(hash_name(hash_name((NameHash){0}, CATALOGUE_ANY_SCOPE), name)),
+                          &child);
         }
         if ((is_class || tag == DW_TAG_namespace) && depth < DEEPEST_NESTING)
             add_children(catalogue, &child, hash, depth + 1);

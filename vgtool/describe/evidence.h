@@ -26,14 +26,14 @@ typedef struct {
     const Variable *variable; /* NULL for a member, an element or a global */
     int64_t offset;
     bool is_typed;
-    bool is_object;     /* it is the memory itself, as a VLA is */
-    size_t frame;       /* of the allocation's stack */
-    bool in_callee;     /* in a function that the pointer was passed to */
+    bool is_object; /* it is the memory itself, as a VLA is */
+    size_t frame;   /* of the allocation's stack */
+    bool in_callee; /* in a function that the pointer was passed to */
 } Holder;
 
 typedef struct {
-    LIST(View) views;     /* in the order in which they were seen */
-    LIST(Holder) holders; /* likewise */
+    LIST(View) views;        /* in the order in which they were seen */
+    LIST(Holder) holders;    /* likewise */
     int64_t returned_offset; /* where the pointer points that the outermost wrapper returns */
     size_t first_user;       /* the first frame that reads or writes through the pointer, or SIZE_MAX */
 } Evidence;
@@ -55,9 +55,9 @@ typedef struct {
     const char *name;
     const Variable *variable; /* a stack variable */
     const Variable *builder;  /* the same object, in the function that returned it */
-    
-    bool only_for_this_read;  /* it stands for whatever the same instruction reads in the memory */
-    int64_t low, high;        /* the bytes of the memory for which no other subject would be chosen */
+
+    bool only_for_this_read; /* it stands for whatever the same instruction reads in the memory */
+    int64_t low, high;       /* the bytes of the memory for which no other subject would be chosen */
 } Subject;
 
 /* The best view of memory [start, start + size) that covers the question's bit, as the type of `subject`. */

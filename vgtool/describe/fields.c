@@ -14,8 +14,9 @@ static uint64_t member_offset(Dwarf_Die *member) {
     uint64_t offset = die_number(member, DW_AT_data_member_location, UINT64_MAX);
     if (offset != UINT64_MAX)
         return offset;
-    bool is_sum = dwarf_getlocation(dwarf_attr(member, DW_AT_data_member_location, &location), &operation, &length) == 0 &&
-                  length == 1 && operation->atom == DW_OP_plus_uconst;
+    bool is_sum =
+        dwarf_getlocation(dwarf_attr(member, DW_AT_data_member_location, &location), &operation, &length) == 0 &&
+        length == 1 && operation->atom == DW_OP_plus_uconst;
     return is_sum ? operation->number : 0;
 }
 

@@ -60,7 +60,7 @@ static bool type_by_operand(const Question *question, Subject *subject) {
     int64_t offset = (address.offset % size + size) % size;
     bool is_scalar = !type_is_class(type_innermost(type));
     bool is_in_step = (byte % size >= offset && byte % size < offset + memory->size) ||
- (address.is_indexed && size == (int64_t)question->facts.size_bytes);
+                      (address.is_indexed && size == (int64_t)question->facts.size_bytes);
     if ((is_scalar || is_in_step) && fill_with(question, type, subject))
         return true;
     /* The read covered the bit, and is taken to be aligned as its width allows. */

@@ -52,7 +52,8 @@ static void note_stored(Search *search, Address address, uint64_t value, const S
         return;
     if (name_is_library(content.name) || starts_with(content.name, "__"))
         return;
-    bool is_elsewhere = (search->callee_depth > 0 && (variable != NULL || address.in_frame)) || (is_passed && owner->parent != NULL);
+    bool is_elsewhere =
+        (search->callee_depth > 0 && (variable != NULL || address.in_frame)) || (is_passed && owner->parent != NULL);
     evidence_add_holder(search->evidence,
                         (Holder){content.name, variable, (int64_t)(value - search->start), target->kind != TYPE_OPAQUE,
                                  .frame = search->frame, .in_callee = is_elsewhere});
@@ -76,13 +77,15 @@ static void note_bindings(Search *search, Function *function, Code code, const P
             continue;
         const Type *type = type_of(function->module, (Dwarf_Die *)&variable->die);
         if (!is_object) {
-            Address address = {type, (int64_t)binding->piece_start, .name = variable->name ?: "__", .variable = variable};
+            Address address = {type, (int64_t)binding->piece_start, .name = variable->name ?: "__",
+                               .variable = variable};
             note_stored(search, address, value, variable->scope->routine);
         } else if (binding->piece_size == 0 && (type->kind == TYPE_ARRAY || type_is_class(type))) {
             note_view(search, VIEW_OBJECT, type, value);
             if (!variable->is_parameter && type->size == 0)
-                evidence_add_holder(search->evidence, (Holder){variable->name, variable, (int64_t)(value - search->start),
-                                                               true, true, search->frame, search->callee_depth > 0});
+                evidence_add_holder(search->evidence,
+                                    (Holder){variable->name, variable, (int64_t)(value - search->start), true, true,
+                                             search->frame, search->callee_depth > 0});
         }
     }
 }
@@ -97,7 +100,8 @@ static void note_store(Search *search, Function *function, Code code, Address ad
     }
 }
 
-static void note_access(Search *search, Function *function, const Instruction *at, const Pointers *pointers, Exit *exit) {
+static void note_access(Search *search, Function *function, const Instruction *at, const Pointers *pointers,
+                        Exit *exit) {
     const Operand *memory = instruction_memory(at);
     if (memory == NULL)
         return;
@@ -136,11 +140,11 @@ static uint64_t note_call(Search *search, Function *function, const Instruction 
         note_view(search, VIEW_OBJECT, function_result_in_memory(called), arguments.registers[RDI]);
     /* A smart pointer takes it, by a way that is too long to follow. */
     const char *name = dwarf_diename((Dwarf_Die *)&body->die);
-    if (function != NULL && arguments.registers[RDI] == 0 && arguments.registers[RSI] != 0 && routine_is_library(body) &&
-        starts_with_one_of(name, WORDS("unique_ptr", "shared_ptr", "reset")))
-        evidence_add_holder(search->evidence,
-                            (Holder){call_subject(function, call), NULL, (int64_t)(arguments.registers[RSI] - search->start),
-                                     true, .frame = search->frame});
+    if (function != NULL && arguments.registers[RDI] == 0 && arguments.registers[RSI] != 0 &&
+        routine_is_library(body) && starts_with_one_of(name, WORDS("unique_ptr", "shared_ptr", "reset")))
+        evidence_add_holder(search->evidence, (Holder){call_subject(function, call), NULL,
+                                                       (int64_t)(arguments.registers[RSI] - search->start), true,
+                                                       .frame = search->frame});
     if (search->callee_depth == DEEPEST_CALLEE)
         return 0;
     search->callee_depth++;
@@ -157,7 +161,8 @@ static void note_return(Search *search, Function *function, uint64_t value, Exit
         return;
     exit->result = exit->result ?: value;
     if (type != NULL)
-        note_view(search, equal(dwarf_diename(die), "allocate") ? VIEW_ALLOCATOR : VIEW_POINTER, type_target(type), value);
+        note_view(search, equal(dwarf_diename(die), "allocate") ? VIEW_ALLOCATOR : VIEW_POINTER, type_target(type),
+                  value);
     if (type != NULL && type->kind == TYPE_POINTER && type_target(type)->die.addr == NULL && search->callee_depth == 0)
         evidence_forget_casts(search->evidence);
 }
@@ -243,7 +248,8 @@ void follow_allocation(Evidence *evidence, const Question *question) {
     Exit exit = {.result = search.start};
     if (equal(question->allocator, "posix_memalign"))
         exit = (Exit){.stored = search.start, .stored_through = RDI};
-    for (; search.frame < question->born.depth && (exit.result | exit.second_result | exit.stored) != 0; search.frame++) {
+    for (; search.frame < question->born.depth && (exit.result | exit.second_result | exit.stored) != 0;
+         search.frame++) {
         Code code = question->born.frames[search.frame];
         note_tail_calls(&search, question->born.frames[search.frame - 1], code, &exit);
         Pointers pointers = {.registers = {[RAX] = exit.result, [RDX] = exit.second_result}};

@@ -17,7 +17,8 @@ static int64_t address_taken(const Instruction *at, FrameBases bases) {
 }
 
 /* Looks at each pointer that the function makes to [low, byte]. Those made shortly before it stopped come first. */
-static void gather_uses(Evidence *evidence, const Question *question, Function *function, FrameBases bases, int64_t low) {
+static void gather_uses(Evidence *evidence, const Question *question, Function *function, FrameBases bases,
+                        int64_t low) {
     Code code = question->born.frames[0];
     int64_t byte = (int64_t)(question->facts.bit / 8);
     Instructions all = function_instructions(function);
@@ -57,7 +58,8 @@ static bool views_agree(const Evidence *evidence, const Question *question, int6
         if (view->kind != VIEW_OBJECT || (uint64_t)(bit - other.start_bit) >= other.length_bits)
             continue;
         const char *other_field = path_to(other, bit, question).field;
-        bool is_inside = other.start_bit >= subject->object.start_bit && other.length_bits < subject->object.length_bits;
+        bool is_inside =
+            other.start_bit >= subject->object.start_bit && other.length_bits < subject->object.length_bits;
         if (other_field != field && !equal(other_field, field) && !(is_inside && other_field == NULL))
             return false;
     }
@@ -81,10 +83,12 @@ static void type_by_use(const Question *question, Function *function, FrameBases
     const Holder *nearest = NULL;
     FOR_EACH(holder, evidence.holders) {
         if (holder->variable != NULL && !holder->variable->is_parameter && !holder->in_callee &&
-            low + holder->offset <= (int64_t)(question->facts.bit / 8) && (!nearest || holder->offset > nearest->offset))
+            low + holder->offset <= (int64_t)(question->facts.bit / 8) &&
+            (!nearest || holder->offset > nearest->offset))
             nearest = holder;
     }
-    /* Nothing tells where a temporary ends. So a class is one object, and numbers need a variable that points to them. */
+    /* Nothing tells where a temporary ends. So a class is one object, and numbers need a variable that points to them.
+     */
     bool in_buffer = subject->variable != NULL;
     FOR_EACH(view, evidence.views) {
         if (type_is_class(view->type) && !type_is_raw(view->type))
@@ -137,10 +141,12 @@ void subject_in_frame(const Question *question, Subject *subject) {
     subject->high = MIN(subject->high, occupant.high);
     Subject temporary = *subject;
     if (!occupant.owns_slot && (occupant.variable == NULL || !type_is_class(type_innermost(occupant.type))))
-        type_by_use(question, function, bases, MAX(0, occupant.room_low), MIN(occupant.room_high, facts->cfa), &temporary);
+        type_by_use(question, function, bases, MAX(0, occupant.room_low), MIN(occupant.room_high, facts->cfa),
+                    &temporary);
     if (occupant.variable == NULL) {
         *subject = temporary;
-    } else if (temporary.object.type != NULL && type_is_class(temporary.object.type) && occupant.type->kind != TYPE_ARRAY) {
+    } else if (temporary.object.type != NULL && type_is_class(temporary.object.type) &&
+               occupant.type->kind != TYPE_ARRAY) {
         /* A scalar that is out of scope, or a copy of the temporary's member. */
         *subject = temporary;
         subject->certain &= routine_is_library(occupant.variable->scope->routine);
@@ -149,7 +155,8 @@ void subject_in_frame(const Question *question, Subject *subject) {
         subject->name = occupant.variable->name;
         subject->variable = occupant.variable;
         if (type_is_raw(occupant.type) && occupant.type->size >= 2)
-            type_by_use(question, function, bases, occupant.start, occupant.start + (int64_t)occupant.type->size, subject);
+            type_by_use(question, function, bases, occupant.start, occupant.start + (int64_t)occupant.type->size,
+                        subject);
         subject->certain &= occupant.certain;
     }
     if (subject->object.type != NULL && type_is_class(subject->object.type))

@@ -7,7 +7,8 @@ typedef struct Graph {
     Map predecessors; /* Instructions, by address */
 } Graph;
 
-/* A class that is passed or returned by value may take any number of registers, so the parameters after one have none for sure. */
+/* A class that is passed or returned by value may take any number of registers, so the parameters after one have none
+ * for sure. */
 static int next_argument_register(Dwarf_Die *parameter, int *used) {
     Dwarf_Die type;
     if (!die_reference(parameter, DW_AT_type, &type) || dwarf_peel_type(&type, &type) != 0 || die_is_class(&type))
@@ -28,7 +29,8 @@ static void add_scope(Function *function, Dwarf_Die *die, const Scope *parent) {
     LIST_ADD(function->scopes, scope);
 
     Dwarf_Die result;
-    bool returns_class = die_reference(die, DW_AT_type, &result) && dwarf_peel_type(&result, &result) == 0 && die_is_class(&result);
+    bool returns_class =
+        die_reference(die, DW_AT_type, &result) && dwarf_peel_type(&result, &result) == 0 && die_is_class(&result);
     int registers_used = parent == NULL && !returns_class ? 0 : N_ARGUMENT_REGISTERS;
     FOR_EACH_CHILD(child, die) {
         int tag = dwarf_tag(&child);

@@ -82,8 +82,8 @@ static int float_size(const char *mnemonic) {
     mnemonic += *mnemonic == 'v';
     const char *suffix = starts_with(mnemonic, "cvt") ? strchr(mnemonic, '2') : mnemonic + strlen(mnemonic);
     if (suffix == NULL || suffix < mnemonic + 2 ||
-        !starts_with_one_of(mnemonic, WORDS("add", "sub", "mul", "div", "min", "max", "sqrt", "ucomi", "comi", "cvt", "fm",
-                                            "fnm", "movss", "movsd", "broadcast")))
+        !starts_with_one_of(mnemonic, WORDS("add", "sub", "mul", "div", "min", "max", "sqrt", "ucomi", "comi", "cvt",
+                                            "fm", "fnm", "movss", "movsd", "broadcast")))
         return 0;
     return suffix[-2] != 's' && suffix[-2] != 'p' ? 0 : suffix[-1] == 's' ? 4 : suffix[-1] == 'd' ? 8 : 0;
 }
@@ -101,8 +101,8 @@ static void convert(csh decoder, const cs_insn *from, Instruction *to) {
     to->right = operands[MAX(count, 1) - 1];
 
     const Operand zero = {OPERAND_CONSTANT, WORD_BYTES, NO_REGISTER, NO_REGISTER, 0, 0};
-    bool same_register = to->left.kind == OPERAND_REGISTER && to->right.kind == OPERAND_REGISTER &&
-                         to->left.reg == to->right.reg;
+    bool same_register =
+        to->left.kind == OPERAND_REGISTER && to->right.kind == OPERAND_REGISTER && to->left.reg == to->right.reg;
     if (from->id == X86_INS_MOVDDUP || from->id == X86_INS_VMOVDDUP)
         to->left = to->right;
     if (from->id == X86_INS_TEST && same_register)

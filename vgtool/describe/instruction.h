@@ -4,11 +4,22 @@
 
 #include "module.h"
 
-/* Numbered as in DWARF. Compilers move pointers in pairs, so the second word of each XMM register counts as one more. */
+/* Numbered as in DWARF. Compilers move pointers in pairs, so the second word of each XMM register counts as one more.
+ */
 enum {
     NO_REGISTER = -1,
-    RAX, RDX, RCX, RBX, RSI, RDI, RBP, RSP, R8, R9,
-    R12 = 12, R15 = 15,
+    RAX,
+    RDX,
+    RCX,
+    RBX,
+    RSI,
+    RDI,
+    RBP,
+    RSP,
+    R8,
+    R9,
+    R12 = 12,
+    R15 = 15,
     XMM0 = 17,
     XMM_HIGH = 16, /* from a register to its second word */
     N_REGISTERS = XMM0 + 2 * XMM_HIGH,

@@ -33,7 +33,8 @@ static void tally(Tally *sum, Extent extent, int depth) {
         for (uint64_t bit = 0; bit < extent.length_bits && sum->budget > 0; bit += 8 * element->size)
             tally(sum, (Extent){element, extent.start_bit + bit, 8 * element->size}, depth + 1);
     } else {
-        uint64_t length = type->kind == TYPE_SCALAR ? MIN(extent.length_bits, type_value_bits(type)) : extent.length_bits;
+        uint64_t length =
+            type->kind == TYPE_SCALAR ? MIN(extent.length_bits, type_value_bits(type)) : extent.length_bits;
         BitCounts bits = question_count_bits(sum->question, extent.start_bit, length);
         sum->bits.written += bits.written;
         sum->bits.unwritten += bits.unwritten;
@@ -96,7 +97,7 @@ static const char *union_title(const Type *type) {
 }
 
 static bool shows_members(const Type *type) {
-    return type->kind == TYPE_STRUCT && (!type_is_library(type) || starts_with(type_name(type), "std::pair<"));
+    return type->kind == TYPE_STRUCT && (!type_is_library(type) || starts_with(dwarf_diename((Dwarf_Die *)&type->die), "pair<"));
 }
 
 static void add_members(Listing *listing, const char *prefix, Extent class, int depth) {

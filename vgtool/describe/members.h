@@ -18,7 +18,8 @@ typedef struct {
 /* At most PROTOCOL_MAX_MEMBERS, around the question's bit. */
 Rows members_list(Extent aggregate, const Question *question);
 
-/* Whether some of the `length_bits` from the start of `member` were written, and all those make up whole scalars of it. */
+/* Whether some of the `length_bits` from the start of `member` were written, and all those make up whole scalars of it.
+ */
 bool members_explain_writes(Extent member, uint64_t length_bits, const Question *question);
 
 #endif

@@ -30,6 +30,14 @@ static const char *field_title(const Walk *walk, const Field *field) {
     return format("%s::%s", class, field->name);
 }
 
+/* libstdc++ keeps the value of a node in raw storage, and libc++ in a member. */
+static void unwrap(Walk *walk, Extent value) {
+    if (walk->unwrap) {
+        walk->path.root = value;
+        walk->path.aggregate.type = NULL;
+    }
+}
+
 static void enter_field(Walk *walk, Extent class, const Field *field) {
     Path *path = &walk->path;
     if (field->name != NULL && !field->is_internal) {
@@ -45,6 +53,8 @@ static void enter_field(Walk *walk, Extent class, const Field *field) {
     Extent inner = {field->type, class.start_bit + field->start_bit, field->length_bits};
     if (field == layout_flexible_field(class.type) && class.length_bits > 8 * class.type->size)
         inner.length_bits = class.length_bits - field->start_bit;
+    if (field->is_internal && equal(field->name, "__value_") && !type_is_library(field->type))
+        unwrap(walk, inner);
     if (field->is_bit_field) {
         path->leaf = inner;
         path->is_bit_field = true;
@@ -94,7 +104,14 @@ static void descend_struct(Walk *walk, Extent extent) {
 
 /* Nothing records which member of a union is meant. The line of the first read may name it, and what was written should
    be whole parts of it. */
-enum { MEMBER_COVERS = 64, MEMBER_IS_NAMED = 16, MEMBER_FITS_WRITES = 4, MEMBER_LEAF_IS_NAMED = 8, MEMBER_IS_USERS = 2, MEMBER_IS_CLASS = 1 };
+enum {
+    MEMBER_COVERS = 64,
+    MEMBER_IS_NAMED = 16,
+    MEMBER_FITS_WRITES = 4,
+    MEMBER_LEAF_IS_NAMED = 8,
+    MEMBER_IS_USERS = 2,
+    MEMBER_IS_CLASS = 1
+};
 
 static int rate_member(const Walk *tried, Extent whole, const Field *member) {
     const Path *path = &tried->path;
@@ -109,8 +126,8 @@ static int rate_member(const Walk *tried, Extent whole, const Field *member) {
     if (path->is_padding && fits && type_is_class(member->type))
         rating = MEMBER_COVERS - MEMBER_IS_USERS;
     return rating + is_named * MEMBER_IS_NAMED + fits * MEMBER_FITS_WRITES +
-           source_mentions(tried->question->read, leaf) * MEMBER_LEAF_IS_NAMED +
-           !path->in_library * MEMBER_IS_USERS + type_is_class(member->type) * MEMBER_IS_CLASS;
+           source_mentions(tried->question->read, leaf) * MEMBER_LEAF_IS_NAMED + !path->in_library * MEMBER_IS_USERS +
+           type_is_class(member->type) * MEMBER_IS_CLASS;
 }
 
 static void descend_union(Walk *walk, Extent extent) {
@@ -175,10 +192,7 @@ static void descend(Walk *walk, Extent extent) {
         const Type *stored = layout_of(type)->stored;
         if (stored != NULL && (uint64_t)(walk->bit - extent.start_bit) < 8 * stored->size) {
             extent = (Extent){stored, extent.start_bit, 8 * stored->size};
-            if (walk->unwrap) {
-                path->root = extent;
-                path->aggregate.type = NULL;
-            }
+            unwrap(walk, extent);
             descend(walk, extent);
             return;
         }

@@ -1,6 +1,6 @@
 #include "size_form.h"
 
-#include "trace_back.h"
+#include "changes.h"
 
 enum { LONGEST_CHAIN = 14 };
 
@@ -34,7 +34,8 @@ static SizeForm constant(uint64_t value) {
 /* An argument of the call that the stack starts with. A call of anything but `callee` went on by a tail call. */
 static SizeForm form_of_argument(Stack stack, const Function *callee, int reg, int chain) {
     Context context = {stack, stack.depth > 0 ? function_at(stack.frames[0]) : NULL};
-    const Instruction *call = context.function ? function_instruction_over(context.function, stack.frames[0].address) : NULL;
+    const Instruction *call =
+        context.function ? function_instruction_over(context.function, stack.frames[0].address) : NULL;
     if (call == NULL || call->operation != OP_CALL || function_at(instruction_callee(call).code) != callee)
         return anything;
     return form_in_register(context, call, reg, chain);
@@ -46,7 +47,8 @@ static SizeForm form_of(Context context, const Instruction *at, const Operand *o
         return constant(operand->value);
     if (operand->kind == OPERAND_REGISTER)
         return form_in_register(context, at, operand->reg, chain);
-    const Instruction *store = slot_of_operand(at->code, operand, &slot) ? last_store(context.function, at, slot) : NULL;
+    const Instruction *store =
+        slot_of_operand(at->code, operand, &slot) ? last_store(context.function, at, slot) : NULL;
     if (store == NULL || store->operation != OP_MOVE)
         return anything;
     return form_of(context, store, &store->right, chain + 1);
@@ -67,7 +69,8 @@ static SizeForm form_in_register(Context context, const Instruction *at, int reg
         return anything;
     const Instruction *change = last_change(context.function, at, reg);
     if (change == NULL)
-        return form_of_argument((Stack){context.stack.depth - 1, context.stack.frames + 1}, context.function, reg, chain);
+        return form_of_argument((Stack){context.stack.depth - 1, context.stack.frames + 1}, context.function, reg,
+                                chain);
     if (change->target.kind != OPERAND_REGISTER || change->target.reg != reg)
         return anything;
     switch (change->operation) {
@@ -76,7 +79,8 @@ static SizeForm form_in_register(Context context, const Instruction *at, int reg
     case OP_ADDRESS:
         return form_of_address(context, change, &change->right, chain + 1);
     case OP_ADD:
-        return sum(form_of(context, change, &change->left, chain + 1), form_of(context, change, &change->right, chain + 1));
+        return sum(form_of(context, change, &change->left, chain + 1),
+                   form_of(context, change, &change->right, chain + 1));
     case OP_MULTIPLY:
         return product(form_of(context, change, &change->left, chain + 1),
                        form_of(context, change, &change->right, chain + 1));

@@ -18,8 +18,9 @@ bool subject_as_read(const Question *question, Subject *subject);
 /* Whether the bit's element of an array was read, or partly written, as the first element's class would be. */
 bool subject_has_witness(const Question *question, Extent array);
 
-/* Chooses the type and the holder of all the memory, which was made at `code` in that frame of its birth. Where no holder
-   was seen, the variable that is declared on that line stands in, since the optimiser may have given it no location. */
+/* Chooses the type and the holder of all the memory, which was made at `code` in that frame of its birth. Where no
+   holder was seen, the variable that is declared on that line stands in, since the optimiser may have given it no
+   location. */
 const Holder *subject_from(Evidence *evidence, const Question *question, Code code, size_t frame, Subject *subject);
 
 #endif

@@ -31,7 +31,7 @@ void *scratch(size_t size) {
         obstack_init(&scratch_memory);
         scratch_start = obstack_alloc(&scratch_memory, 1);
     }
-    return memset(obstack_alloc(&scratch_memory, size), 0, size);
+    return memset(checked(obstack_alloc(&scratch_memory, size)), 0, size);
 }
 
 void scratch_reset(void) {

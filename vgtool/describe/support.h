@@ -42,7 +42,8 @@ const char *demangle(const char *symbol);
 #define LIST_ADD(list, ...)                                                                                            \
     ((list).items = list_grow((list).items, (list).count, sizeof *(list).items),                                       \
      (list).items[(list).count] = (__VA_ARGS__), (list).count++)
-#define FOR_EACH(item, list) for (__typeof__(&*(list).items) item = (list).items; item != (list).items + (list).count; item++)
+#define FOR_EACH(item, list)                                                                                           \
+    for (__typeof__(&*(list).items) item = (list).items; item != (list).items + (list).count; item++)
 void *list_grow(void *items, size_t count, size_t item_size);
 
 /* From numbers to pointers, empty when zeroed. */

@@ -4,8 +4,8 @@
 
 #include "module.h"
 
-/* On an allocation's stack, `inner` is right above the call at `caller`. If that call went to another function, which has
-   one jump that leads on to `inner`, returns that jump. Otherwise the result has no module. */
+/* On an allocation's stack, `inner` is right above the call at `caller`. If that call went to another function, which
+   has one jump that leads on to `inner`, returns that jump. Otherwise the result has no module. */
 Code tail_call_between(Code inner, Code caller);
 
 #endif

@@ -2,46 +2,12 @@
 
 #include "catalogue.h"
 
-enum { LONGEST_SEARCH = 4096, LONGEST_CHAIN = 12, LONGEST_WAY_TO_MOVE = 24, LONGEST_WAY_TO_STORE = 8, LARGEST_FIXED_OFFSET = 1 << 12 };
-
-/* ---- Definitions ---- */
-
-static bool changes(const Instruction *instruction, int reg, Slot slot) {
-    Slot target;
-    if (reg != NO_REGISTER)
-        return instruction->changed >> reg & 1;
-    return instruction->operation != OP_COMPARE && instruction->operation != OP_OTHER &&
-           instruction->operation != OP_CALL && slot_of_operand(instruction->code, &instruction->target, &target) &&
-           target.base == slot.base && target.offset == slot.offset;
-}
-
-/* Searches breadth first, for a change of the register or, without one, of the slot. */
-static const Instruction *find_change(Function *function, const Instruction *at, int reg, Slot slot) {
-    const Instruction *queue[LONGEST_SEARCH] = {at};
-    const Instruction *found = NULL;
-    Map seen = {0};
-    for (size_t head = 0, tail = 1; head < tail && found == NULL; head++) {
-        Instructions before = function_predecessors(function, queue[head]);
-        FOR_EACH(previous, before) {
-            if (found == NULL && changes(*previous, reg, slot))
-                found = *previous;
-            if (tail < LONGEST_SEARCH && map_add(&seen, (*previous)->code.address))
-                queue[tail++] = *previous;
-        }
-    }
-    map_free(&seen);
-    return found;
-}
-
-const Instruction *last_store(Function *function, const Instruction *at, Slot slot) {
-    return find_change(function, at, NO_REGISTER, slot);
-}
-
-const Instruction *last_change(Function *function, const Instruction *at, int reg) {
-    return find_change(function, at, reg, (Slot){0});
-}
-
-/* ---- Addresses ---- */
+enum {
+    LONGEST_CHAIN = 12,
+    LONGEST_WAY_TO_MOVE = 24,
+    LONGEST_WAY_TO_STORE = 8,
+    LARGEST_FIXED_OFFSET = 1 << 12
+};
 
 static const Address unknown = {.type = &type_opaque};
 
@@ -105,34 +71,6 @@ static Address trace_operand(Function *function, const Instruction *at, const Op
     return address;
 }
 
-Content content_at(Address address) {
-    const Type *type = address.type;
-    int64_t size = (int64_t)type->size;
-    bool in_array = address.name_is_pointer && size != 0 &&
-                    (address.is_indexed || address.offset < 0 || address.offset >= size) &&
-                    layout_flexible_field(type) == NULL;
-    int64_t offset = in_array ? (address.offset % size + size) % size : address.offset;
-    bool is_open = layout_flexible_field(type) != NULL || type->kind == TYPE_ARRAY;
-    if (type->kind == TYPE_OPAQUE || offset < 0 || (offset >= size && !is_open))
-        return (Content){.type = &type_opaque};
-
-    Path path = path_to((Extent){type, 0, 8 * MAX(size, offset + WORD_BYTES)}, 8 * offset, NULL);
-    if (path.is_padding || path.leaf.start_bit != 8 * offset)
-        path.leaf.type = &type_opaque;
-    const char *text = address.is_indexed ? path.pattern : path.text;
-    /* An index may as well have gone into an array inside the object. */
-    if (in_array && (path.n_axes == 0 || !address.is_indexed))
-        text = path_join("[]", false, text);
-    Content content = {path.leaf.type, NULL, *text != '\0' || address.variable == NULL, path.in_library};
-    if (address.name == NULL || (address.name_is_pointer && equal(address.name, "this")))
-        content.name = *text != '\0' && *text != '[' ? format("%s::%s", type_name(type), text) : NULL;
-    else if (*text == '\0' && path.in_library)
-        content.name = address.name;
-    else
-        content.name = path_join(address.name, address.name_is_pointer, text);
-    return content;
-}
-
 static Address pointed_to_by(Address holder) {
     Content content = content_at(holder);
     if (content.type->kind != TYPE_POINTER)
@@ -173,7 +111,8 @@ static Address variable_behind(Function *function, Code code, Slot slot) {
         Slot its;
         if (binding->kind == BOUND_BEHIND_WORD && binding_holds(binding, code.address) &&
             binding_slot(binding, code, &its) && its.base == slot.base && its.offset == slot.offset)
-            return (Address){type_of(function->module, (Dwarf_Die *)&variable->die), .name = variable->name, .variable = variable};
+            return (Address){type_of(function->module, (Dwarf_Die *)&variable->die), .name = variable->name,
+                             .variable = variable};
     }
     return unknown;
 }
@@ -199,7 +138,8 @@ static Address trace_value(Function *function, const Instruction *at, const Oper
 /* A result of type void* has the type of the member that it is stored in at once. */
 static Address trace_call(Function *function, const Instruction *call, int chain) {
     const Function *callee = function_at(instruction_callee(call).code);
-    const Type *type = callee != NULL ? type_target(type_of(callee->module, &callee->scopes.items[0]->die)) : &type_opaque;
+    const Type *type =
+        callee != NULL ? type_target(type_of(callee->module, &callee->scopes.items[0]->die)) : &type_opaque;
     const Instruction *at = call;
     for (int i = 0; i < LONGEST_WAY_TO_STORE && type->kind == TYPE_OPAQUE; i++) {
         at = instruction_at((Code){function->module, at->next});
@@ -247,11 +187,13 @@ static Address trace_register(Function *function, const Instruction *at, int reg
     /* A parameter of an inlined function says less than what was passed for it. */
     bool is_own = named.variable != NULL && named.name != NULL &&
                   (!named.variable->is_parameter || named.variable->scope->depth == 0);
-    const Instruction *change = (is_own && is_known(named)) || chain > LONGEST_CHAIN ? NULL : last_change(function, at, reg);
+    const Instruction *change =
+        (is_own && is_known(named)) || chain > LONGEST_CHAIN ? NULL : last_change(function, at, reg);
     Address traced = change != NULL ? trace_result(function, change, reg, chain + 1) : unknown;
     if (change == NULL && reg == RDI && chain <= LONGEST_CHAIN && named.variable == NULL)
         return (Address){function_result_in_memory(function) ?: &type_opaque, .offset = 0};
-    bool says_more = is_known(named) ? traced.type->size < named.type->size || traced.name == NULL : is_own && !is_known(traced);
+    bool says_more =
+        is_known(named) ? traced.type->size < named.type->size || traced.name == NULL : is_own && !is_known(traced);
     return says_more ? named : traced;
 }
 
@@ -261,10 +203,6 @@ Address address_in_register(Function *function, const Instruction *at, int reg) 
 
 Address address_of_operand(Function *function, const Instruction *at, const Operand *memory) {
     return trace_operand(function, at, memory, 0);
-}
-
-const char *content_owner(Content content) {
-    return content.in_library && !name_is_library(content.name) && !starts_with(content.name, "__") ? content.name : NULL;
 }
 
 const char *call_subject(Function *function, const Instruction *call) {

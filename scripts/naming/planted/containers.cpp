@@ -22,7 +22,9 @@
 
 struct Session {
     APART explicit Session(std::string user) : user(std::move(user)) {}
-    APART void touch() { ACT_IF(++requests > 100); }
+    APART void touch() {
+        ACT_IF(++requests > 100);
+    }
     std::string user;
     std::chrono::steady_clock::time_point since = std::chrono::steady_clock::now();
     unsigned requests FORGET(0);
@@ -101,7 +103,9 @@ STUDY(ParseError) {
 
 struct Retry {
     APART Retry() {}
-    APART bool operator()() { return attempts++ < 3; }
+    APART bool operator()() {
+        return attempts++ < 3;
+    }
     std::string label;
     int attempts FORGET(0);
 };

@@ -6,7 +6,9 @@
 
 struct Body {
     APART Body() {}
-    APART void step(double dt) { position += dt * velocity; }
+    APART void step(double dt) {
+        position += dt * velocity;
+    }
     Eigen::Vector3d position = Eigen::Vector3d::Zero();
     Eigen::Vector3d velocity FORGET(Eigen::Vector3d::Zero());
 };
@@ -20,7 +22,9 @@ STUDY(Body) {
 struct Filter {
     EIGEN_MAKE_ALIGNED_OPERATOR_NEW
     APART Filter() {}
-    APART void predict() { covariance = motion * covariance * motion.transpose() + noise; }
+    APART void predict() {
+        covariance = motion * covariance * motion.transpose() + noise;
+    }
     Eigen::Matrix4f motion = Eigen::Matrix4f::Identity();
     Eigen::Matrix4f covariance = Eigen::Matrix4f::Identity();
     Eigen::Matrix4f noise FORGET(Eigen::Matrix4f::Zero());
@@ -43,7 +47,9 @@ STUDY(Pose) {
 
 struct Layer {
     APART Layer(int inputs, int outputs) : weights(Eigen::MatrixXf::Ones(outputs, inputs)) {}
-    APART Eigen::VectorXf forward(const Eigen::VectorXf &x) const { return gain * (weights * x); }
+    APART Eigen::VectorXf forward(const Eigen::VectorXf &x) const {
+        return gain * (weights * x);
+    }
     Eigen::MatrixXf weights;
     float gain FORGET(1);
 };

@@ -95,7 +95,8 @@ typedef struct {
        Where no variable was found, the frames of the object's `born`. */
     Frames declaration;
 
-    /* The outermost struct around the place, such as one element of an array. NULL, with no members, if there is none. */
+    /* The outermost struct around the place, such as one element of an array. NULL, with no members, if there is none.
+     */
     const HChar *aggregate;
     ULong aggregate_start_bit; /* from the same start as `offset_bits` */
     ULong aggregate_size_bytes;
@@ -110,8 +111,8 @@ Name *naming_describe(Place place);
 
 void naming_free(Name *name);
 
-/* Why the describer cannot be asked, as a clause such as "/lib/undefgrind-describe is missing", or NULL while nothing has
-   gone wrong. It is for the one line that explains the missing names: look after naming a finding. */
+/* Why the describer cannot be asked, as a clause such as "/lib/undefgrind-describe is missing", or NULL while nothing
+   has gone wrong. It is for the one line that explains the missing names: look after naming a finding. */
 const HChar *naming_trouble(void);
 
 #endif

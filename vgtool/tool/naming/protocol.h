@@ -1,15 +1,15 @@
 /* What the tool and the describer say to each other. Both come from one build, so nothing here is a stable format.
 
-   A message is its length, then its items. An item is a number (8 bytes), a string (with its terminator; empty stands for
-   NULL) or one of the structs below. A list is its count, then its elements. Each question gets one answer.
+   A message is its length, then its items. An item is a number (8 bytes), a string (with its terminator; empty stands
+   for NULL) or one of the structs below. A list is its count, then its elements. Each question gets one answer.
 
    question   QuestionKind, a list of modules that are new (ModuleFacts, path), and then by kind:
      ASK_FRAMES   a CodeAddress
      ASK_TAIL_CALL two: neighbours on an allocation's stack, the inner first
      ASK_KEY      a place
      ASK_NAME     a place
-   place      PlaceFacts, the stated type, the allocating function, lists of CodeAddress for the birth and the first read,
-              and a list of BitRuns that were unwritten
+   place      PlaceFacts, the stated type, the allocating function, lists of CodeAddress for the birth and the first
+   read, and a list of BitRuns that were unwritten
 
    answer
      ASK_FRAMES   a list of frames, innermost first
@@ -49,8 +49,8 @@ typedef struct {
     Storage storage;
     uint64_t misalignment; /* the start's address, modulo PROTOCOL_ALIGNMENT */
     uint64_t size_bytes, bit;
-    int64_t cfa, sp, fp;             /* of a frame, in bytes from its start */
-    CodeAddress first_word;          /* what may be a vtable pointer */
+    int64_t cfa, sp, fp;           /* of a frame, in bytes from its start */
+    CodeAddress first_word;        /* what may be a vtable pointer */
     uint64_t seen_start, seen_end; /* the bytes that the unwritten runs tell about */
 } PlaceFacts;
 
