@@ -150,6 +150,16 @@ static Bool is_only_python(const DebugInfo *object) {
     return VG_STREQN(6, name, "python") || VG_STREQN(9, name, "libpython");
 }
 
+/* The launcher sets PYTHONMALLOC=malloc, with which a free-threaded build refuses to start. Empty counts as unset. */
+static void on_object(const DebugInfo *object) {
+    static const HChar nothing = '\0';
+    if (!is_only_python(object) || hooks_find_symbol(object, "_Py_MergeZeroLocalRefcount") == 0)
+        return;
+    const HChar *allocator = VG_(getenv)("PYTHONMALLOC");
+    if (allocator != NULL && VG_STREQ(allocator, "malloc"))
+        client_write((Addr)allocator, &nothing, 1);
+}
+
 /* A process has one interpreter: the first that runs. */
 static Bool is_known_interpreter(Addr evaluator) {
     static Addr first;
@@ -182,6 +192,7 @@ static void init(void) {
         .symbol = "_PyEval_EvalFrameDefault", .on_entry = on_evaluate, .on_return = after_evaluate};
     thread_states = VG_(calloc)("tensor.python.threads", VG_N_THREADS, sizeof *thread_states);
     VG_(atfork)(NULL, NULL, after_fork_in_child);
+    hooks_observe_objects(on_object);
     hooks_add(&hook);
 }
 
