@@ -42,6 +42,11 @@ RegisterSet arch_units_in(UInt offset, UInt bytes) {
     return set;
 }
 
+Bool arch_fills_units(UInt offset, UInt bytes) {
+    return (offset | bytes) % 8 == 0 && arch_units_in(offset, 1) != arch_units_in(offset - 1, 1) &&
+           arch_units_in(offset + bytes - 1, 1) != arch_units_in(offset + bytes, 1);
+}
+
 RegisterSet arch_units_like(RegisterSet units) {
     RegisterSet integers = arch_units_in(ARCH_INTEGER_REGISTERS, 8 * ARCH_N_INTEGER_REGISTERS);
     RegisterSet vectors = arch_units_in(ARCH_OFFSET(YMM0), ARCH_OFFSET(FTOP) - ARCH_OFFSET(YMM0));

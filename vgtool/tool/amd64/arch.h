@@ -43,6 +43,9 @@ void arch_init(void);
 /* The units that overlap a range of the guest state. */
 RegisterSet arch_units_in(UInt offset, UInt bytes);
 
+/* Whether the range starts where a unit does, and ends where one does. */
+Bool arch_fills_units(UInt offset, UInt bytes);
+
 /* All integer registers if `units` has one, and all vector registers if it has one. */
 RegisterSet arch_units_like(RegisterSet units);
 

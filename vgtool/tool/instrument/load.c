@@ -7,6 +7,7 @@
 #include "instrument/place.h"
 #include "instrument/stack.h"
 #include "instrument/track.h"
+#include "origin/quick.h"
 
 enum {
     /* How far from its own load a guard reaches for others, in bytes and in statements. */
@@ -100,18 +101,24 @@ static IRExpr *reach_ahead(Block *block, IRExpr *undefined, Sum first) {
 }
 
 static void assume(Block *block, Sum at, UInt bytes) {
+    track_sync_stores(block);
     IRExpr *own = emit_undefined(block, NULL, at, bytes);
     known_add(at, bytes);
     IRExpr *all = guards_apart ? own : reach_ahead(block, own, at);
     guess_emit_guard(block, all == own ? GUARD_ONE_LOAD : GUARD_LOADS, all);
 }
 
+static __attribute__((noinline)) void read_slowly(const Step *step, Addr a) {
+    Load *load = step->detail;
+    site_read(&load->place.site, place_enter(&load->place), a, step->out_bytes, step->out);
+}
+
 #define RUN_LOAD(size)                                                                                                 \
     static void run_load_##size(const Step *step) {                                                                    \
         Load *load = step->detail;                                                                                     \
         Addr a = load->base->u64[0] + load->offset;                                                                    \
-        if (!site_read_stored(a, size, step->out))                                                                     \
-            site_read_origins(&load->place.site, place_enter(&load->place), a, size, step->out);                       \
+        if (!quick_read(&load->place.site, a, size, step->out)) \
+            read_slowly(step, a); \
     }
 
 RUN_LOAD(1)

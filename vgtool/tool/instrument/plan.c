@@ -65,8 +65,8 @@ void plan_set_steps(Plan *plan, const Step *steps, UInt n_steps) {
     plan->steps = copy;
 }
 
-void plan_run(const Segment *segment) {
-    Thread *thread = thread_running;
+/* Returns the plan's steps. */
+static inline const Step *begin(Thread *thread, const Segment *segment) {
     ThreadWords *words = thread->words;
     if (!(words->activation & ACTIVATION_SEEN)) {
         words->activation |= ACTIVATION_SEEN;
@@ -76,16 +76,26 @@ void plan_run(const Segment *segment) {
     for (UInt skipped = segment->first != 0 ? words->steps_done : 0; skipped < segment->first; skipped++)
         if (steps[skipped].out != NULL)
             steps[skipped].out->undefined = (Bits){{0}};
-    for (const Step *step = steps + segment->first, *end = steps + segment->end; step < end; step++)
-        step->run(step);
     words->steps_done = segment->end;
-    thread->point = NULL;
+    return steps;
+}
+
+void plan_run(const Segment *segment) {
+    const UChar *steps = (const UChar *)begin(thread_running, segment);
+    for (const UInt *next = segment->needed, *end = next + segment->n_needed; next < end; next++) {
+        const Step *step = (const Step *)(steps + *next);
+        step->run(step);
+    }
+    thread_running->point = NULL;
 }
 
 void plan_catch_up(Thread *thread) {
     const Segment *owed = thread->words->checkpoint;
     thread->words->checkpoint = NULL;
+    if (owed != NULL) {
+        const Step *steps = begin(thread, owed);
+        for (UInt i = owed->first; i < owed->end; i++)
+            steps[i].run(&steps[i]);
+    }
     thread->point = NULL;
-    if (owed != NULL)
-        plan_run(owed);
 }

@@ -12,6 +12,8 @@ typedef struct Plan Plan;
 typedef struct Segment {
     const Plan *plan;
     UInt first, end;
+    UInt n_needed;
+    UInt needed[]; /* in bytes from the first step: those that matter if the block gets to the segment's end */
 } Segment;
 
 /* Frees the plan of the last translation for this key, which can no longer run. */

@@ -5,11 +5,15 @@
 #include "instrument/state_steps.h"
 #include "instrument/track.h"
 
+enum { MOST_OPEN_WRITES = 32 };
+
 static struct {
     RegisterSet tracked; /* on entry */
     RegisterSet touched;
     IRConst *guarded_units, *source_units; /* known only at the end */
     IRStmt *guard;
+    const Step *writes[MOST_OPEN_WRITES]; /* that nothing has read yet */
+    UInt n_writes;
     Bool any_undefined;
     UChar may_be_undefined[ARCH_STATE_BYTES];
 } state;
@@ -32,6 +36,7 @@ void state_begin(Block *block, Bool tracks_all) {
         bytes_fill(state.may_be_undefined, False, sizeof state.may_be_undefined);
     state.any_undefined = False;
     state.touched = 0;
+    state.n_writes = 0;
     state.guard = NULL;
     state.source_units = NULL;
     state.tracked = tracks_all ? ~0ULL : guess_undefined_registers(block->entry);
@@ -66,6 +71,26 @@ static Bool touch(UInt offset, UInt bytes) {
     return False;
 }
 
+/* Drops the open writes that the range overlaps. Those that a write covers are superseded. */
+static void close_writes(UInt offset, UInt bytes, Bool is_write) {
+    for (UInt i = state.n_writes; i-- > 0;) {
+        const Step *step = state.writes[i];
+        const RegisterAccess *access = step->detail;
+        Bool overlaps = access->offset < offset + bytes && offset < access->offset + access->bytes;
+        Bool is_covered = access->offset >= offset && access->offset + access->bytes <= offset + bytes;
+        if (track_is_pending(step) && is_write && is_covered)
+            track_supersede(step);
+        if (!track_is_pending(step) || (is_write ? is_covered : overlaps))
+            state.writes[i] = state.writes[--state.n_writes];
+    }
+}
+
+static Step *open_write(Step *step) {
+    if (state.n_writes < MOST_OPEN_WRITES)
+        state.writes[state.n_writes++] = step;
+    return step;
+}
+
 static Step *add_access(Block *block, StepFunction run, UInt offset, UInt bytes) {
     Step *step = track_step(block, run);
     RegisterAccess *access = step->detail = track_detail(sizeof *access);
@@ -89,6 +114,7 @@ static Step *add_indexed(Block *block, StepFunction run, const IRRegArray *array
 void state_read(Block *block, IRTemp result, const IRExpr *read) {
     if (read->tag == Iex_GetI) {
         const IRRegArray *array = read->Iex.GetI.descr;
+        close_writes(array->base, array_bytes(array), False);
         if (touch(array->base, array_bytes(array)))
             track_result(block, add_indexed(block, state_step_read_any, array, read->Iex.GetI.ix, read->Iex.GetI.bias),
                          result);
@@ -96,8 +122,10 @@ void state_read(Block *block, IRTemp result, const IRExpr *read) {
     }
     UInt offset = read->Iex.Get.offset;
     UInt bytes = sizeofIRType(read->Iex.Get.ty);
-    if (touch(offset, bytes))
-        track_result(block, add_access(block, state_step_to_read(offset, bytes), offset, bytes), result);
+    if (!touch(offset, bytes))
+        return;
+    close_writes(offset, bytes, False);
+    track_result(block, add_access(block, state_step_to_read(offset, bytes), offset, bytes), result);
 }
 
 /* The words of the flags are written one after the other, and so are the halves of a vector. */
@@ -105,11 +133,12 @@ static void clear(Block *block, UInt offset, UInt bytes) {
     const Step *previous = track_extendable_step(state_step_clear);
     RegisterAccess *access = previous != NULL ? previous->detail : NULL;
     if (access == NULL || access->offset + access->bytes != offset) {
-        add_access(block, state_step_clear, offset, bytes);
-        return;
+        access = open_write(add_access(block, state_step_clear, offset, bytes))->detail;
+    } else {
+        access->bytes += bytes;
+        access->units |= arch_units_in(offset, bytes);
     }
-    access->bytes += bytes;
-    access->units |= arch_units_in(offset, bytes);
+    access->is_whole = arch_fills_units(access->offset, access->bytes);
 }
 
 void state_write(Block *block, Int offset, IRExpr *data) {
@@ -117,8 +146,9 @@ void state_write(Block *block, Int offset, IRExpr *data) {
     Bool is_tracked = track_cell(block, data) != NULL;
     if ((!touch(offset, bytes) && !is_tracked) || arch_units_in(offset, bytes) == 0)
         return;
+    close_writes(offset, bytes, True);
     if (is_tracked)
-        track_operand(block, add_access(block, state_step_to_write(offset, bytes), offset, bytes), data, False);
+        track_operand(block, open_write(add_access(block, state_step_to_write(offset, bytes), offset, bytes)), data, False);
     else
         clear(block, offset, bytes);
     bytes_fill(state.may_be_undefined + offset, is_tracked, bytes);

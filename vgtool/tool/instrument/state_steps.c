@@ -96,13 +96,42 @@ void state_step_write_any(const Step *step) {
 
 void state_step_clear(const Step *step) {
     const RegisterAccess *access = step->detail;
-    if (thread_running->words->undefined & access->units) {
-        bytes_fill(thread_running->registers.undefined + access->offset, 0, access->bytes);
-        registers_recount(thread_running, access->units);
+    Thread *thread = thread_running;
+    if (!(thread->words->undefined & access->units))
+        return;
+    bytes_fill(thread->registers.undefined + access->offset, 0, access->bytes);
+    if (access->is_whole)
+        thread->words->undefined &= ~access->units;
+    else
+        registers_recount(thread, access->units);
+}
+
+static void read_slot(const Step *step) {
+    const RegisterFile *file = &thread_running->registers;
+    UInt offset = ((const RegisterAccess *)step->detail)->offset;
+    ((Bytes16 *)&step->out->undefined)[0] = (Bytes16){*(const UInt *)(file->undefined + offset), 0};
+    ((Bytes16 *)&step->out->undefined)[1] = (Bytes16){0, 0};
+    step->out->origin[0] = file->origin[offset / 4];
+}
+
+/* The low byte or half of a slot, whose other bytes are usually defined. */
+static void write_part_of_slot(const Step *step) {
+    Thread *thread = thread_running;
+    const RegisterAccess *access = step->detail;
+    UInt *bits = (UInt *)(thread->registers.undefined + access->offset);
+    UInt undefined = step->in[0]->undefined.u32[0] & ((1U << 8 * access->bytes) - 1);
+    if (undefined == 0 || *bits >> 8 * access->bytes != 0) {
+        state_step_write_any(step);
+        return;
     }
+    *bits = undefined;
+    thread->registers.origin[access->offset / 4] = step->in[0]->origin[0];
+    thread->words->undefined |= access->units;
 }
 
 StepFunction state_step_to_read(UInt offset, UInt bytes) {
+    if (offset % 4 == 0 && bytes == 4)
+        return read_slot;
     if ((offset | bytes) % 8 != 0)
         return state_step_read_any;
     return bytes == 8 ? read_integer : bytes == 16 ? read_half_vector : read_vector;
@@ -110,6 +139,8 @@ StepFunction state_step_to_read(UInt offset, UInt bytes) {
 
 StepFunction state_step_to_write(UInt offset, UInt bytes) {
     RegisterRange unit = arch_units[__builtin_ctzll(arch_units_in(offset, bytes))];
+    if (offset % 4 == 0 && bytes < 4)
+        return write_part_of_slot;
     if (unit.offset == offset && unit.bytes == 8 && bytes == 8)
         return write_integer;
     if (unit.offset == offset && unit.bytes == 16 && bytes >= 16)

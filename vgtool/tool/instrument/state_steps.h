@@ -11,6 +11,7 @@ typedef struct {
     UInt n_elements; /* of an indexed range; else 0 */
     Int bias;
     RegisterSet units;
+    Bool is_whole; /* a range that is cleared is all of its units */
 } RegisterAccess;
 
 typedef void (*StepFunction)(const Step *step);

@@ -6,6 +6,7 @@
 #include "instrument/place.h"
 #include "instrument/stack.h"
 #include "instrument/track.h"
+#include "origin/quick.h"
 
 typedef struct {
     StepPlace place;
@@ -28,24 +29,49 @@ static void emit_defined(Block *block, Sum at, UInt bytes) {
     }
 }
 
-static void run_store(const Step *step) {
+static __attribute__((noinline)) void write_slowly(const Step *step, Addr a) {
     Store *store = step->detail;
-    Addr a = store->base->u64[0] + store->offset;
     site_write(&store->place.site, place_enter(&store->place), a, step->in_bytes[0], step->in[0]);
 }
+
+QUICK void run_store(const Step *step, UInt size) {
+    Store *store = step->detail;
+    Addr a = store->base->u64[0] + store->offset;
+    const Bits *undefined = &step->in[0]->undefined;
+    ULong any = quick_load(undefined, size < 8 ? size : 8);
+    for (UInt i = 1; i < size / 8; i++)
+        any |= undefined->u64[i];
+    if (any == 0)
+        __builtin_memset(shadow_bits(a), 0, size);
+    else if (!quick_write(&store->place.site, a, size, step->in[0]))
+        write_slowly(step, a);
+}
+
+#define RUN_STORE(size) \
+    static void run_store_##size(const Step *step) { \
+        run_store(step, size); \
+    }
+
+RUN_STORE(1)
+RUN_STORE(2)
+RUN_STORE(4)
+RUN_STORE(8)
+RUN_STORE(16)
+RUN_STORE(32)
 
 /* Where the steps do not run, the value is defined. */
 static void store_tracked(Block *block, Sum at, IRExpr *data) {
     UInt bytes = block_bytes_of(block, data);
     IRExpr *base = at.base != IRTemp_INVALID ? IRExpr_RdTmp(at.base) : word(0);
-    Step *step = track_step(block, run_store);
+    static void (*const by_size[])(const Step *step) = {run_store_1, run_store_2, run_store_4, run_store_8, run_store_16, run_store_32};
+    Step *step = track_step(block, by_size[__builtin_ctz(bytes)]);
     track_operand(block, step, data, False);
     Store *store = step->detail = track_detail(sizeof *store);
     place_fill(block, &store->place);
     store->place.site.is_quiet = stack_is_pushing();
     store->base = track_value(block, base);
     store->offset = at.offset;
-    track_sync(block);
+    track_note_store();
     IRExpr *chosen = track_choose(block, word((Addr)&nowhere - at.offset), base);
     if (chosen->tag == Iex_RdTmp)
         emit_defined(block, (Sum){chosen->Iex.RdTmp.tmp, at.offset}, bytes);

@@ -11,6 +11,7 @@ static Bits values[MOST_STEPS];
 static const Shadow defined;
 
 static Step steps[MOST_STEPS];
+static Bool is_superseded[MOST_STEPS];
 
 static struct {
     UWord key;
@@ -19,6 +20,7 @@ static struct {
     UInt n_synced;
     UInt n_at_checkpoint; /* 0 while the checkpoint word is clear */
     Bool has_memory_step; /* among those that are not synced */
+    Bool has_store;       /* likewise */
     Bool always_runs;
     IRExpr *undefined; /* the sources so far, or-ed together */
     IRStmt *reset;     /* of steps_done, which matters only to a segment that is not the first */
@@ -70,12 +72,13 @@ Step *track_step(Block *block, void (*run)(const Step *step)) {
         emit(block, track.reset);
     }
     steps[track.n_steps] = (Step){.run = run};
+    is_superseded[track.n_steps] = False;
     return &steps[track.n_steps++];
 }
 
 Step *track_extendable_step(void (*run)(const Step *step)) {
     Bool is_open = track.n_steps > track.n_synced && track.n_steps > track.n_at_checkpoint;
-    return is_open && steps[track.n_steps - 1].run == run ? &steps[track.n_steps - 1] : NULL;
+    return is_open && steps[track.n_steps - 1].run == run && !is_superseded[track.n_steps - 1] ? &steps[track.n_steps - 1] : NULL;
 }
 
 static const Bits *constant_bits(const IRConst *constant) {
@@ -153,9 +156,25 @@ void track_note_memory_step(void) {
     track.has_memory_step = True;
 }
 
-static IRExpr *owed_segment(void) {
-    Segment *segment = track_detail(sizeof *segment);
-    *segment = (Segment){track.plan, track.n_synced, track.n_steps};
+void track_note_store(void) {
+    track.has_store = True;
+}
+
+Bool track_is_pending(const Step *step) {
+    return step >= steps + track.n_synced;
+}
+
+void track_supersede(const Step *step) {
+    is_superseded[step - steps] = True;
+}
+
+static IRExpr *owed_segment(Bool is_for_checkpoint) {
+    UInt most_needed = is_for_checkpoint ? 0 : track.n_steps - track.n_synced;
+    Segment *segment = track_detail(sizeof *segment + most_needed * sizeof *segment->needed);
+    *segment = (Segment){track.plan, track.n_synced, track.n_steps, 0};
+    for (UInt i = track.n_synced; i < track.n_synced + most_needed; i++)
+        if (!is_superseded[i])
+            segment->needed[segment->n_needed++] = i * sizeof(Step);
     track.needs_reset |= track.n_synced != 0;
     return word((Addr)segment);
 }
@@ -166,13 +185,18 @@ void track_sync(Block *block) {
     if (track.n_at_checkpoint != 0)
         emit(block, IRStmt_Put(THREAD_WORD(checkpoint), word(0)));
     IRExpr *guard = track.always_runs ? NULL : emit_is_nonzero(block, track.undefined);
-    IRDirty *call = EMIT_CALL(block, plan_run, mkIRExprVec_1(owed_segment()));
+    IRDirty *call = EMIT_CALL(block, plan_run, mkIRExprVec_1(owed_segment(False)));
     if (guard != NULL)
         call->guard = guard;
     call_modifies_shadow(call);
     track.n_synced = track.n_steps;
     track.n_at_checkpoint = 0;
-    track.has_memory_step = False;
+    track.has_memory_step = track.has_store = False;
+}
+
+void track_sync_stores(Block *block) {
+    if (track.has_store)
+        track_sync(block);
 }
 
 void track_sync_memory(Block *block) {
@@ -183,6 +207,6 @@ void track_sync_memory(Block *block) {
 void track_checkpoint(Block *block) {
     if (track.n_steps == track.n_synced || track.n_steps == track.n_at_checkpoint)
         return;
-    emit(block, IRStmt_Put(THREAD_WORD(checkpoint), owed_segment()));
+    emit(block, IRStmt_Put(THREAD_WORD(checkpoint), owed_segment(True)));
     track.n_at_checkpoint = track.n_steps;
 }

@@ -40,11 +40,23 @@ const Bits *track_value(Block *block, IRExpr *atom);
 /* The newest step depends on the shadow of memory, or on the stack. */
 void track_note_memory_step(void);
 
+/* It also writes the shadow of memory. */
+void track_note_store(void);
+
+/* Whether the step is not yet synced. */
+Bool track_is_pending(const Step *step);
+
+/* A later step undoes all that this pending one does. It runs only if the block ends between them. */
+void track_supersede(const Step *step);
+
 /* Runs the steps so far. Needed before each exit, and before anything else looks at what they write. */
 void track_sync(Block *block);
 
 /* Needed before the shadow of memory changes, or another activation begins. */
 void track_sync_memory(Block *block);
+
+/* Needed before a guard reads the shadow of memory. */
+void track_sync_stores(Block *block);
 
 /* Needed before anything that may end the block otherwise: a guard, or an access that can fault. */
 void track_checkpoint(Block *block);

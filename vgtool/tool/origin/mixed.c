@@ -41,30 +41,31 @@ static Origin add_record(const Origin bytes[4], UInt undefined) {
     return origin_with_node(origin_with_grain((Origin){next_free++}, GRAIN_BYTES), ORIGIN_NODE_MIXED);
 }
 
-static Bool explains(Origin slot, const Origin bytes[4], UInt undefined) {
-    for (UInt i = 0; undefined != 0; i++, undefined >>= 8)
-        if ((undefined & 0xFF) && origin_of_byte(slot, i).raw != bytes[i].raw)
-            return False;
-    return True;
-}
-
 Origin origin_pack(const Origin bytes[4], UInt undefined) {
     if (undefined == 0)
         return ORIGIN_UNKNOWN;
     UInt first = __builtin_ctz(undefined) / 8;
     Origin slot = bytes[first];
-    Bool is_exact = origin_grain(slot) == GRAIN_EXACT;
-    Origin candidate = is_exact ? origin_moved(slot, -8L * first) : slot;
-    if (explains(candidate, bytes, undefined))
-        return candidate;
-    if (!is_exact && origin_node(slot) != ORIGIN_NODE_UNKNOWN) {
-        candidate = origin_with_grain(origin_moved(slot, -8L * first), GRAIN_BYTES);
-        if (explains(candidate, bytes, undefined))
-            return candidate;
-        candidate = origin_with_grain(origin_moved(slot, -8L * (first & 2)), GRAIN_HALVES);
-        if (explains(candidate, bytes, undefined))
-            return candidate;
+    /* What keeps the bytes from being all alike, from rising byte by byte, and from rising half by half. */
+    ULong not_whole = 0;
+    ULong not_bytes = 0;
+    ULong not_halves = 0;
+    for (UInt i = first + 1; i < 4; i++) {
+        if (!(undefined >> 8 * i & 0xFF))
+            continue;
+        ULong distance = bytes[i].raw - slot.raw;
+        not_whole |= distance;
+        not_bytes |= distance - 8UL * (i - first);
+        not_halves |= distance - 8UL * ((i & 2) - (first & 2));
     }
+    if (origin_grain(slot) == GRAIN_EXACT)
+        return not_bytes == 0 ? origin_moved(slot, -8L * first) : add_record(bytes, undefined);
+    if (not_whole == 0)
+        return slot;
+    if (not_bytes == 0 && origin_node(slot) != ORIGIN_NODE_UNKNOWN)
+        return origin_with_grain(origin_moved(slot, -8L * first), GRAIN_BYTES);
+    if (not_halves == 0 && origin_node(slot) != ORIGIN_NODE_UNKNOWN)
+        return origin_with_grain(origin_moved(slot, -8L * (first & 2)), GRAIN_HALVES);
     return add_record(bytes, undefined);
 }
 

@@ -69,23 +69,13 @@ static inline Origin read_slot(Site *site, ThreadId tid, Addr a, UInt undefined)
     return read_bytewise(site, tid, a, undefined);
 }
 
-void site_read_origins(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out) {
+void site_read(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out) {
+    out->undefined = (Bits){{0}};
+    bytes_move(&out->undefined, shadow_bits(a), size);
     site_refresh(site);
-    if (size == VALUE_MAX_BYTES && a % SHADOW_SLOT_BYTES == 0 && *(const Bytes8 *)shadow_flags(a) == 0 &&
-        !site->fresh.is_frame && span_holds(site->fresh.span, a) && a + size <= site->fresh.span.end) {
-        for (UInt slot = 0; slot < VALUE_MAX_SLOTS; slot++)
-            out->origin[slot].raw = site->fresh.base + 8 * (a + 4UL * slot);
-        return;
-    }
     for (UInt slot = 0; 4 * slot < size; slot++)
         if (out->undefined.u32[slot] != 0)
             out->origin[slot] = read_slot(site, tid, a + 4 * slot, out->undefined.u32[slot]);
-}
-
-void site_read(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out) {
-    if (size == VALUE_MAX_BYTES ? site_read_stored(a, VALUE_MAX_BYTES, out) : site_read_stored(a, size, out))
-        return;
-    site_read_origins(site, tid, a, size, out);
 }
 
 void flow_read(ThreadId tid, Addr a, UInt size, Shadow *out) {

@@ -35,25 +35,40 @@ static void aim(Site *site, Addr a) {
     site->from = site->to = ORIGIN_NODE_UNKNOWN;
 }
 
-/* Whether the slot at `a` holds something of this node already, as it does when a sum is updated. */
-static inline Bool holds_node(Addr a, UInt node) {
-    if (!(*shadow_flags(a) & SHADOW_FLAG_STORED) || *(const UInt *)shadow_bits(VG_ROUNDDN(a, SHADOW_SLOT_BYTES)) == 0)
-        return False;
-    return origin_node((Origin){*shadow_origin_slot(a)}) == node;
+/* It holds within one chunk, and nowhere that the value may be at home. */
+static void form_habit(Site *site, Origin origin, Origin result, Addr a, Place place, Bool updates) {
+    Addr chunk = VG_ROUNDDN(a, SHADOW_CHUNK_BYTES);
+    Span span = span_overlap(site->target, (Span){chunk, chunk + SHADOW_CHUNK_BYTES});
+    const Fresh *home = site_recent_read(origin);
+    if (home != NULL && !span_holds(home->span, a))
+        span = span_overlap(span, a < home->span.start ? (Span){0, home->span.start} : (Span){home->span.end, ~0UL});
+    else if (home != NULL && place == PLACE_SAME_OBJECT && !home->is_frame && origin_grain(origin) != GRAIN_EXACT)
+        span = span_overlap(span, home->span);
+    else if (home != NULL)
+        return;
+    if (origin_node(origin) == ORIGIN_NODE_UNKNOWN)
+        return;
+    shadow_note_origin(a);
+    site->habit = (Habit){span, origin, origin.raw ^ result.raw, updates};
 }
 
 /* The origin, which is not mixed, as it is once stored at `a`. */
 static inline Origin stored(Site *site, ThreadId tid, Origin origin, Addr a, Place place) {
     UInt node = origin_node(origin);
-    if (place != PLACE_ELSEWHERE || site->is_quiet || (holds_node(a, node) && !site->is_hand_over))
-        return origin;
+    Bool updates = site_slot_holds_node(a, node);
+    Origin result = origin;
     if (UNLIKELY(!span_holds(site->target, a)))
         aim(site, a);
-    if (UNLIKELY(node != site->from)) {
-        site->from = node;
-        site->to = node_copy(node, &(Copy){site_history_trace(site, tid), site->into});
+    if (place == PLACE_ELSEWHERE && !site->is_quiet && (!updates || site->is_hand_over)) {
+        if (UNLIKELY(node != site->from)) {
+            site->from = node;
+            site->to = node_copy(node, &(Copy){site_history_trace(site, tid), site->into});
+        }
+        result = origin_with_node(origin, site->to);
     }
-    return origin_with_node(origin, site->to);
+    if (site->writes++ != 0)
+        form_habit(site, origin, result, a, place, updates);
+    return result;
 }
 
 static inline void set_slot(Addr a, Origin origin, UInt flags) {
