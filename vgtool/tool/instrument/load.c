@@ -117,8 +117,8 @@ static __attribute__((noinline)) void read_slowly(const Step *step, Addr a) {
     static void run_load_##size(const Step *step) {                                                                    \
         Load *load = step->detail;                                                                                     \
         Addr a = load->base->u64[0] + load->offset;                                                                    \
-        if (!quick_read(&load->place.site, a, size, step->out)) \
-            read_slowly(step, a); \
+        if (!quick_read(&load->place.site, a, size, step->out))                                                        \
+            read_slowly(step, a);                                                                                      \
     }
 
 RUN_LOAD(1)

@@ -148,7 +148,8 @@ void state_write(Block *block, Int offset, IRExpr *data) {
         return;
     close_writes(offset, bytes, True);
     if (is_tracked)
-        track_operand(block, open_write(add_access(block, state_step_to_write(offset, bytes), offset, bytes)), data, False);
+        track_operand(block, open_write(add_access(block, state_step_to_write(offset, bytes), offset, bytes)), data,
+                      False);
     else
         clear(block, offset, bytes);
     bytes_fill(state.may_be_undefined + offset, is_tracked, bytes);

@@ -47,9 +47,9 @@ QUICK void run_store(const Step *step, UInt size) {
         write_slowly(step, a);
 }
 
-#define RUN_STORE(size) \
-    static void run_store_##size(const Step *step) { \
-        run_store(step, size); \
+#define RUN_STORE(size)                                                                                                \
+    static void run_store_##size(const Step *step) {                                                                   \
+        run_store(step, size);                                                                                         \
     }
 
 RUN_STORE(1)
@@ -63,7 +63,8 @@ RUN_STORE(32)
 static void store_tracked(Block *block, Sum at, IRExpr *data) {
     UInt bytes = block_bytes_of(block, data);
     IRExpr *base = at.base != IRTemp_INVALID ? IRExpr_RdTmp(at.base) : word(0);
-    static void (*const by_size[])(const Step *step) = {run_store_1, run_store_2, run_store_4, run_store_8, run_store_16, run_store_32};
+    static void (*const by_size[])(const Step *step) = {run_store_1, run_store_2,  run_store_4,
+                                                        run_store_8, run_store_16, run_store_32};
     Step *step = track_step(block, by_size[__builtin_ctz(bytes)]);
     track_operand(block, step, data, False);
     Store *store = step->detail = track_detail(sizeof *store);

@@ -78,7 +78,9 @@ Step *track_step(Block *block, void (*run)(const Step *step)) {
 
 Step *track_extendable_step(void (*run)(const Step *step)) {
     Bool is_open = track.n_steps > track.n_synced && track.n_steps > track.n_at_checkpoint;
-    return is_open && steps[track.n_steps - 1].run == run && !is_superseded[track.n_steps - 1] ? &steps[track.n_steps - 1] : NULL;
+    return is_open && steps[track.n_steps - 1].run == run && !is_superseded[track.n_steps - 1]
+               ? &steps[track.n_steps - 1]
+               : NULL;
 }
 
 static const Bits *constant_bits(const IRConst *constant) {

@@ -1,5 +1,5 @@
-/* The common cases of site_read and site_write, for a constant size of 1, 2, 4, 8, 16 or 32 bytes. They look nothing up,
-   and return False where the full function is needed. A loop over an undefined tensor spends its time here. */
+/* The common cases of site_read and site_write, for a constant size of 1, 2, 4, 8, 16 or 32 bytes. They look nothing
+   up, and return False where the full function is needed. A loop over an undefined tensor spends its time here. */
 #ifndef UNDEFGRIND_ORIGIN_QUICK_H
 #define UNDEFGRIND_ORIGIN_QUICK_H
 
@@ -40,7 +40,9 @@ QUICK Bool quick_read_stored(Addr a, UInt size, Shadow *out) {
     if (origin_is_mixed(slot))
         return False;
     UInt byte = a % SHADOW_SLOT_BYTES;
-    out->origin[0] = size == 1 ? origin_of_byte(slot, byte) : origin_grain(slot) == GRAIN_WHOLE ? slot : origin_moved(slot, 8L * byte);
+    out->origin[0] = size == 1                           ? origin_of_byte(slot, byte)
+                     : origin_grain(slot) == GRAIN_WHOLE ? slot
+                                                         : origin_moved(slot, 8L * byte);
     return True;
 }
 
@@ -92,7 +94,8 @@ QUICK Bool quick_write(const Site *site, Addr a, UInt size, const Shadow *in) {
 #pragma GCC unroll 4
     for (UInt pair = 0; pair < size / 8; pair++)
         differences |= ((const Bytes16 *)in->origin)[pair] ^ habit->origin.raw;
-    if ((differences[0] | differences[1]) >> ORIGIN_POSITION_BITS != 0 || !quick_is_inside(site, habit->span, a, size) ||
+    if ((differences[0] | differences[1]) >> ORIGIN_POSITION_BITS != 0 ||
+        !quick_is_inside(site, habit->span, a, size) ||
         a % (size < SHADOW_SLOT_BYTES ? size : SHADOW_SLOT_BYTES) != 0 ||
         site_slot_holds_node(a, origin_node(habit->origin)) != habit->updates)
         return False;
