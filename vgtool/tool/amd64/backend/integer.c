@@ -77,18 +77,18 @@ static Reg shift_constant(Shift shift, UInt bytes, Reg reg, Long count) {
     return code_integer(bits, (Instruction){opcode, .tied = reg, .rm = REG_OUT, .immediate = count});
 }
 
-/* VEX's own code shifts all 64 bits, and its front end relies on that for counts past a narrow type's width. */
+/* The count loses its high bits, as in VEX's own code. Rotations by 0 rely on that, and so do the rules. */
 static Reg lower_shift(Shift shift, const IRExpr *left, const IRExpr *right) {
     UInt bytes = value_bytes(left);
     Reg reg = value_of(left);
-    if (bytes < 8 && shift != SHIFT_LEFT)
+    if (bytes < 4 && shift != SHIFT_LEFT)
         reg = shift == SHIFT_RIGHT ? zero_extended(reg, bytes) : sign_extended(reg, bytes);
     Long count;
     if (value_is_constant(right, &count))
-        return shift_constant(shift, 8, reg, count & 63);
+        return shift_constant(shift, bytes, reg, count & (bits_of(bytes) - 1));
     Opcode prefix = shift == SHIFT_LEFT ? PREFIX_66 : shift == SHIFT_RIGHT ? PREFIX_F2 : PREFIX_F3;
-    return code_integer(
-        64, (Instruction){0xF7 | MAP_0F38 | AVX | WIDE | prefix, .reg = REG_OUT, .rm = reg, .vvvv = value_of(right)});
+    Opcode opcode = 0xF7 | MAP_0F38 | AVX | width_of(bytes) | prefix;
+    return code_integer(bits_of(bytes), (Instruction){opcode, .reg = REG_OUT, .rm = reg, .vvvv = value_of(right)});
 }
 
 static Reg multiply(UInt bytes, Reg left, Reg right) {
