@@ -40,6 +40,12 @@ def test_help_lists_our_options():
         assert option in manual
 
 
+def test_version():
+    core, tool = run_command(launcher(), "--version").stdout.splitlines()
+    assert core == run_command(valgrind(), "--version").stdout.strip()
+    assert tool == "undefgrind-" + run_tool("true").records[0]["version"]
+
+
 @pytest.mark.parametrize(("setting", "seen"), [("-uPYTHONMALLOC", "malloc"), ("PYTHONMALLOC=debug", "debug")])
 def test_pythonmalloc(setting, seen):
     assert run_command("env", setting, launcher(), "-q", "printenv", "PYTHONMALLOC").stdout == f"{seen}\n"
