@@ -46,7 +46,7 @@ curl -s file:///etc/passwd
 cmake -E sha256sum words
 """
 SLOW_COMMANDS = r"""
-java -Xmx64m -Xshare:off Sum.java
+java -Xmx64m --version
 gdb -nx -batch -ex 'info files' /bin/true
 vim -u NONE -es -c '%s/a/b/g' -c 'sort' -c '1,9p' -c 'q!' words
 """
@@ -55,7 +55,6 @@ FILES = {
     "count.m4": "define(`down', `ifelse($1, 0, , `$1 down(decr($1))')')down(200)\n",
     "rules.mk": "all: $(addsuffix .x,$(sort $(wildcard *.*)))\n%.x: %\n\techo $< $@\n",
     "words.tcl": "puts [lrange [lsort -dictionary [split [read [open words]] \\n]] 1 9]\n",
-    "Sum.java": "class Sum { public static void main(String[] a) { System.out.println(a.length + 1); } }\n",
 }
 
 

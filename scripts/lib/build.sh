@@ -32,6 +32,8 @@ locked() {
             say "waiting for another build to finish"
             flock 9
         fi
+        # These are meant for the caller's project, which may be built with a sanitiser or for another machine.
+        unset CC CXX CFLAGS CPPFLAGS LDFLAGS LIBS
         "$@" 9>&-
     ) 9>"$root/build/lock" >&2 </dev/null
 }
