@@ -71,3 +71,15 @@ def test_invalid_frees_are_reported_and_survived():
     assert [run.finding_at(marked(FREES, f"USE {name}")) for name in names] == run.findings
     assert {finding["kind"] for finding in run.findings} == {"InvalidFree"}
     assert run.findings[0].origin_lines & marked(FREES, "ORIGIN double")
+
+
+def test_lazy_binding_adds_no_copy(tmp_path):
+    source = tmp_path / "lazy.c"
+    source.write_text(
+        "#include <math.h>\n#include <stdlib.h>\n"
+        "int main(void) { double *x = malloc(8); if (ldexp(*x, 3) > 1) return rand() != 0; }\n"
+    )
+    run = run_tool(compile_program(source, flags=["-fno-builtin", "-Wl,-z,lazy"]), status=None)
+    [finding] = run.findings
+    frames = [event["stack"][0] for event in finding["history"]]
+    assert not [frame for frame in frames if "ld-linux" in frame["object"]]

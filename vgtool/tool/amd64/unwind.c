@@ -2,6 +2,7 @@
 
 #include "amd64/arch.h"
 #include "amd64/bytes.h"
+#include "core/client.h"
 #include "core/core.h"
 
 typedef enum {
@@ -67,7 +68,7 @@ static inline Bool pop_by_fp(CodePoint *point, Addr stack_end) {
 static Bool unwind_irregular(CodePoint *point, Addr stack_end) {
     CodePoint caller = *point;
     if (!core_unwind_step(&caller, point->sp, stack_end - sizeof(Addr)))
-        return pop_by_fp(point, stack_end);
+        return pop_by_fp(point, stack_end) && client_readable_end(point->ip) != 0;
     if (caller.ip <= 1 || caller.sp <= point->sp || caller.sp > stack_end)
         return False;
     *point = (CodePoint){caller.ip - 1, caller.sp, caller.fp};

@@ -5,6 +5,7 @@
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_machine.h"
+#include "pub_tool_redir.h"
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 
@@ -163,6 +164,11 @@ Bool core_is_function_entry(Addr ip) {
     const HChar *name;
     return core_offset_in_function(ip, &offset) && offset == 0 &&
            VG_(get_fnname_raw)(VG_(current_DiEpoch)(), ip, &name) && VG_(strstr)(name, ".cold") == NULL;
+}
+
+Bool core_is_in_loader(Addr ip) {
+    const DebugInfo *object = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), ip);
+    return object != NULL && VG_(is_soname_ld_so)(VG_(DebugInfo_get_soname)(object));
 }
 
 UInt core_symbol_count(const DebugInfo *object) {

@@ -46,6 +46,9 @@ Bool core_offset_in_function(Addr ip, PtrdiffT *offset);
 /* Whether a function starts at `ip`, as opposed to a part of one that the compiler has moved away. */
 Bool core_is_function_entry(Addr ip);
 
+/* Whether `ip` is in the dynamic loader. */
+Bool core_is_in_loader(Addr ip);
+
 typedef struct {
     Addr start;
     UInt size;

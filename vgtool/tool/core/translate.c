@@ -53,10 +53,10 @@ static Bool allows_chase(void *closure, Addr ip) {
 
 /* VEX calls this on each basic block that it has decoded. */
 IRSB *__wrap_do_minimal_initial_iropt_BB(IRSB *block) {
-    if (current.is_fast) {
+    if (current.is_fast && vex_control.iropt_register_updates_default != VexRegUpdAllregsAtEachInsn)
         flags_drop_dead_writes(block);
+    if (current.is_fast)
         fma_rewrite(block);
-    }
     return __real_do_minimal_initial_iropt_BB(block);
 }
 

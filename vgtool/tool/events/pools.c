@@ -62,6 +62,6 @@ void pools_fini(void) {
     for (const PoolFunction *function = functions; function != NULL; function = function->next)
         if (!function->was_called)
             VG_(umsg)
-    ("Warning: %s had no effect: no such function was called. Is it misspelt, inlined or stripped?\n",
+    ("Warning: %s had no effect: no such function was called. Is it misspelt, inlined, cloned or stripped?\n",
      function->option);
 }

@@ -107,14 +107,22 @@ static void match_demangled(Addr function, const HChar *mangled, const Pattern *
     VG_(free)(name);
 }
 
+/* The compiler has split it off, or changed its parameters. */
+static Bool is_clone(const HChar *name) {
+    const HChar *suffix = VG_(strchr)(name, '.');
+    return suffix != NULL && (VG_(strstr)(suffix, ".cold") != NULL || VG_(strstr)(suffix, ".part.") != NULL ||
+                              VG_(strstr)(suffix, ".isra.") != NULL || VG_(strstr)(suffix, ".constprop.") != NULL);
+}
+
+/* A pattern that has a dot asks for a clone. */
 static void match_name(Addr function, const HChar *name, const Pattern *all, Word count) {
     ULong mask;
     ULong letters = first_letters(name, &mask);
     for (Word i = 0; i < count; i++)
         if ((letters & all[i].prefix_mask) == all[i].prefix && VG_(string_match)(all[i].hook->symbol, name) &&
-            VG_(strstr)(name, ".cold") == NULL)
+            (!is_clone(name) || VG_(strchr)(all[i].hook->symbol, '.') != NULL))
             hook_sites_add(function, all[i].hook);
-    if (any_demangled && name[0] == '_' && (name[1] == 'Z' || name[1] == 'R') && VG_(strstr)(name, ".cold") == NULL)
+    if (any_demangled && name[0] == '_' && (name[1] == 'Z' || name[1] == 'R') && !is_clone(name))
         match_demangled(function, name, all, count);
 }
 

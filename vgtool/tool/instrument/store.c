@@ -1,5 +1,6 @@
 #include "instrument/store.h"
 
+#include "core/core.h"
 #include "instrument/check.h"
 #include "instrument/known.h"
 #include "instrument/load.h"
@@ -69,7 +70,8 @@ static void store_tracked(Block *block, Sum at, IRExpr *data) {
     track_operand(block, step, data, False);
     Store *store = step->detail = track_detail(sizeof *store);
     place_fill(block, &store->place);
-    store->place.site.is_quiet = stack_is_pushing();
+    /* The loader only saves the registers of a call whose symbol it has yet to bind. */
+    store->place.site.is_quiet = stack_is_pushing() || core_is_in_loader(block->ip);
     store->base = track_value(block, base);
     store->offset = at.offset;
     track_note_store();
