@@ -6,6 +6,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from made_up import report
 
 from harness import compile_program, launcher, run_command
 
@@ -63,7 +64,25 @@ def test_each_test_answers_for_its_findings(session, workers):
     ]
     assert {"checks.py::test_first", "checks.py::test_same_cause"} <= {record.get("test") for record in records}
 
+    if not workers:
+        check_that_a_baseline_excuses_them(session)
 
+
+def check_that_a_baseline_excuses_them(session):
+    report("kept", "--baseline=baseline.json", "--update-baseline", cwd=session.folder, status=0)
+    run = session("--undefgrind", "--undefgrind-baseline=baseline.json", "-k", "first or same or fork", status=0)
+    assert "3 passed" in run.stdout and run.stderr == ""
+
+
+@pytest.mark.slow
+def test_a_baseline_excuses_only_its_own_findings(session):
+    session("--undefgrind", "--undefgrind-reports=kept", "-k", "first", status=1)
+    report("kept", "--baseline=baseline.json", "--update-baseline", cwd=session.folder, status=0)
+    run = session("--undefgrind", "--undefgrind-baseline=baseline.json", "-k", "first or other", status=1)
+    assert "1 failed, 1 passed" in run.stdout and "FAILED checks.py::test_other_cause" in run.stdout
+
+
+@pytest.mark.slow
 def test_suppressed_findings_pass(session):
     (session.folder / "known.supp").write_text("{\n known\n undefgrind:Any\n field:conn::*\n ...\n fun:use_*\n}\n")
     (session.folder / "pytest.ini").write_text("[pytest]\nundefgrind_options = --suppressions=known.supp\n")
@@ -87,6 +106,7 @@ def test_without_the_option_nothing_changes(session):
         ("--undefgrind-launcher=./gone", "cannot find the program ./gone"),
         ("--undefgrind-option=--suppressions=gone.supp", "gone.supp"),
         ("--undefgrind-option=--report-file=x", "use --undefgrind-reports"),
+        ("--undefgrind-baseline=gone.json", "no such baseline"),
         ("--undefgrind-launcher=true", "no report was written"),
     ],
 )

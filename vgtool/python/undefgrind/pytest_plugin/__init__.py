@@ -20,6 +20,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         help="an option for the tool, as in --undefgrind-option=--suppressions=known.supp; repeatable",
     )
     add("--undefgrind-reports", metavar="FOLDER", help="keep the reports there, for undefgrind-report")
+    add("--undefgrind-baseline", metavar="FILE", help="findings in this baseline of undefgrind-report's do not fail")
     add("--undefgrind-launcher", metavar="PROGRAM", help="the command undefgrind, if it is not on PATH")
     parser.addini("undefgrind_options", "options for the tool, with --undefgrind", type="args")
 

@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 
 from .. import _client
-from .trail import REPORT_VARIABLE, Trail
+from .trail import REPORT_VARIABLE, Trail, known_fingerprints
 
 Wrapper = Generator[None, Any, None]
 
@@ -22,15 +22,24 @@ class Guard:
         self.config = config
         self.test: str | None = None
         self.outside: list[str] = []  # findings of no test: at start-up, in an import, between tests
+        self.known = known_fingerprints(config)
         path = os.environ.get(REPORT_VARIABLE)
         self.trail = Trail(path) if path and _client.is_running() else None
 
     def switch_to(self, test: str | None) -> list[str]:
         """Begins a scope, and returns the texts of what was found in the last one."""
-        texts = [_client.scope_text()] if _client.scope_findings() else []
+        count, own_text = _client.scope_findings(), _client.scope_text()
         _client.begin_scope(test)
-        if self.trail:
-            texts += self.trail.new_in_children(self.test)
+        hits = list(self.trail.new_hits()) if self.trail else []
+        own = {hit["fingerprint"] for hit in hits if hit["pid"] == os.getpid()}
+        texts = [own_text] if count > len(own & self.known) else []
+        # A forked child knows which test it came from. One that has called exec does not.
+        in_children = {
+            hit["fingerprint"]: f"In child process {hit['pid']}: {hit['text']}"
+            for hit in hits
+            if hit["fingerprint"] not in own | self.known and hit.get("test", self.test) == self.test
+        }
+        texts += in_children.values()
         self.test = test
         return [text.strip() for text in texts]
 

@@ -15,7 +15,7 @@ from typing import Any
 import pytest
 
 from .launcher import find_launcher
-from .trail import REPORT_VARIABLE, Trail
+from .trail import REPORT_VARIABLE, Trail, known_fingerprints
 
 # As pytest loads plugins, before it has added the folders of tests.
 _MODULE_PATH = list(sys.path)
@@ -35,6 +35,7 @@ class Launch:
             if not option.startswith("-") or option.startswith("--report-file="):
                 hint = "use --undefgrind-reports=FOLDER" if option.startswith("-") else "it must begin with -"
                 raise pytest.UsageError(f"--undefgrind cannot pass the option {option!r} to the tool: {hint}")
+        self.known = known_fingerprints(config)
         launcher = find_launcher(config.getoption("undefgrind_launcher"))
         trial = subprocess.run([launcher, "-q", *options, "--vgdb=no", "true"], stdin=subprocess.DEVNULL, check=False)
         if trial.returncode:
@@ -68,9 +69,8 @@ class Launch:
         if not files:
             remarks.append("no report was written, so nothing is known to have been checked")
         if status not in (pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.INTERRUPTED):
-            remarks += [
-                f"the reports have this finding: {terminal.full_text(report, finding)}" for finding in report.new
-            ]
+            new = (finding for finding in report.ordered if finding.fingerprint not in self.known)
+            remarks += [f"the reports have this finding: {terminal.full_text(report, finding)}" for finding in new]
         if remarks and status == pytest.ExitCode.OK:
             status = pytest.ExitCode.TESTS_FAILED
         return status, [f"undefgrind: {remark}" for remark in remarks] + self._other_log_lines(files)
@@ -133,7 +133,9 @@ class Workers:
 
 def refuse_launch_options(config: pytest.Config) -> None:
     """In a pytest that the user has put under the tool, it is too late for them."""
-    for name in ("undefgrind_option", "undefgrind_reports") if REPORT_VARIABLE not in os.environ else ():
+    for name in (
+        ("undefgrind_option", "undefgrind_reports", "undefgrind_baseline") if REPORT_VARIABLE not in os.environ else ()
+    ):
         if config.getoption(name):
             option = "--" + name.replace("_", "-")
             raise pytest.UsageError(

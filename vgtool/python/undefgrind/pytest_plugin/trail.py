@@ -1,9 +1,10 @@
-"""Follows the report file that a pytest process shares with its children."""
+"""Follows the report file that a pytest process shares with its children, and reads the baseline."""
 
 import json
-import os
 from collections.abc import Iterator
 from typing import Any
+
+import pytest
 
 # Holds the file's path in a process that launch.py has put under the tool.
 REPORT_VARIABLE = "UNDEFGRIND_PYTEST_REPORT"
@@ -32,7 +33,14 @@ class Trail:
                     self.texts[fingerprint] = record.get("text") or self.texts.get(fingerprint, fingerprint)
                     yield record | {"text": self.texts[fingerprint]}
 
-    def new_in_children(self, test: str | None) -> list[str]:
-        """A forked child knows which test it came from. One that has called exec does not."""
-        hits = (hit for hit in self.new_hits() if hit["pid"] != os.getpid() and hit.get("test", test) == test)
-        return list({hit["fingerprint"]: f"In child process {hit['pid']}: {hit['text']}" for hit in hits}.values())
+
+def known_fingerprints(config: pytest.Config) -> set[str]:
+    """Those of --undefgrind-baseline. Raises pytest.UsageError."""
+    if (path := config.getoption("undefgrind_baseline")) is None:
+        return set()
+    from ..report.baseline import Baseline, BaselineError
+
+    try:
+        return set(Baseline(str(config.invocation_params.dir / path), may_be_missing=False).entries)
+    except (BaselineError, OSError) as error:
+        raise pytest.UsageError(f"--undefgrind-baseline: {error}") from None

@@ -35,7 +35,7 @@ class Baseline:
         if os.path.exists(path):
             self.document = _load(path)
         elif not may_be_missing:
-            raise BaselineError(f"{path}: there is no such baseline. --update-baseline creates one.")
+            raise BaselineError(f"{path}: there is no such baseline. undefgrind-report --update-baseline creates one.")
         self.entries = {entry["fingerprint"].strip().lower(): entry for entry in self.document["findings"]}
 
     def apply(self, report: Report) -> None:
