@@ -17,6 +17,7 @@ enum {
     ARCH_RESULT = ARCH_OFFSET(RAX),
     ARCH_FLAGS = ARCH_OFFSET(CC_OP), /* where VEX's record of them begins */
     ARCH_FLAGS_BYTES = 32,
+    ARCH_SLICE_COUNTER = __builtin_offsetof(VexGuestAMD64State, host_EvC_COUNTER), /* 4 bytes: the blocks left to run */
     ARCH_DISCARD_START = ARCH_OFFSET(CMSTART),
     ARCH_DISCARD_BYTES = ARCH_OFFSET(CMLEN),
     ARCH_INTEGER_REGISTERS = ARCH_OFFSET(RAX), /* where they begin */

@@ -6,7 +6,9 @@
 #include "shadow/thread.h"
 
 /* Costs are in mixed records, and a node takes the memory of about this many. */
-enum { NODE_COST = 8, SMALLEST_LIMIT = 1 << 17, COST_OF_VISITING_CHUNK = 1 << 10 };
+enum { NODE_COST = 8, SMALLEST_LIMIT = 1 << 18, COST_OF_VISITING_CHUNK = 1 << 10 };
+
+static SizeT limit = SMALLEST_LIMIT;
 
 void origins_init(void) {
     nodes_init();
@@ -24,8 +26,12 @@ static void mark(ULong raw) {
         node_mark(origin_node(origin));
 }
 
+void origins_hurry_if_due(void) {
+    if (cost() >= limit && thread_running != NULL)
+        *(UInt *)(thread_running->guest + ARCH_SLICE_COUNTER) = 0;
+}
+
 void origins_collect_if_due(void) {
-    static SizeT limit = SMALLEST_LIMIT;
     if (cost() < limit)
         return;
     SizeT n_chunks = shadow_visit_origins(mark);

@@ -7,4 +7,7 @@ void origins_init(void);
 /* Call between runs of client code, when only memory and registers hold origins. */
 void origins_collect_if_due(void);
 
+/* Call now and then while origins are made. Ends the running thread's time slice if a collection is due. */
+void origins_hurry_if_due(void);
+
 #endif

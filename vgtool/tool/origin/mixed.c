@@ -2,7 +2,10 @@
 
 #include "pub_tool_mallocfree.h"
 
+#include "origin/collect.h"
 #include "origin/node.h"
+
+enum { RECORDS_BETWEEN_CHECKS = 1 << 12 };
 
 typedef struct {
     Origin bytes[4];
@@ -34,7 +37,8 @@ static Origin add_record(const Origin bytes[4], UInt undefined) {
         states = VG_(realloc)("undefgrind.mixed", states, capacity);
     }
     n_touched += next_free == n_touched;
-    n_used++;
+    if (++n_used % RECORDS_BETWEEN_CHECKS == 0)
+        origins_hurry_if_due();
     states[next_free] = RECORD_USED;
     for (UInt i = 0; i < 4; i++)
         records[next_free].bytes[i] = undefined >> 8 * i & 0xFF ? bytes[i] : ORIGIN_UNKNOWN;

@@ -45,7 +45,7 @@ void exits_begin(const VexTranslateArgs *arguments, Addr entry_ip) {
     core = arguments;
     known_ip = entry_ip;
     has_guard_tail = False;
-    Address counter = state_address(__builtin_offsetof(VexGuestAMD64State, host_EvC_COUNTER));
+    Address counter = state_address(ARCH_SLICE_COUNTER);
     encode_plain(&(Instruction){0xFF | DIGIT(1), .in_memory = True, .address = counter});
     Label skip = encode_skip(CONDITION_SIGN ^ 1);
     encode_plain(&(Instruction){0xFF | DIGIT(4), .in_memory = True, .address = state_address(0)});
