@@ -58,7 +58,7 @@ static void frames(void) {
 
 /* Here everything stays alive, so memory must grow, but only in proportion. */
 static void keep(long i) {
-    long *block = malloc(32);
+    volatile long *block = malloc(32);
     block[0] = block[1];
 }
 
