@@ -7,12 +7,24 @@ ALWAYS_INLINE Outcome add(Partial a, Partial b, UInt width, UInt variant) {
     return outcome_of_both(sum_undefined(a, b), a, b);
 }
 
-void rule_add(const Step *step) {
+ALWAYS_INLINE void add_width(const Step *step, UInt width) {
+    if (step->out_bytes != width / 8) {
+        lanes_run_vector(step, width, add, LANES_CARRY);
+        return;
+    }
     /* Compilers pack fields with additions that cannot carry, and those only move bits. */
-    if (step->out_bytes <= 8 && !(word_max(operand_word(step, 0)) & word_max(operand_word(step, 1))))
+    Partial a = operand_lane(step, 0, width, 0);
+    Partial b = operand_lane(step, 1, width, 0);
+    if (!(a.undefined | b.undefined))
+        shadow_clear(step->out);
+    else if (!(word_max(a) & word_max(b)))
         rule_or(step);
     else
-        lanes_run(step, add, LANES_CARRY);
+        lanes_run_scalar(step, width, add, LANES_CARRY);
+}
+
+void rule_add(const Step *step) {
+    FOR_LANE_WIDTH(step, add_width);
 }
 
 ALWAYS_INLINE Outcome subtract(Partial a, Partial b, UInt width, UInt variant) {

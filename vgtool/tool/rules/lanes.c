@@ -10,17 +10,11 @@ static Bool is_mixed_by_lane(Origin mixed, UInt width) {
     return True;
 }
 
-/* The origin of lanes of 8 or 16 bits that were each computed from the same lane of a wholly undefined slot. */
-static Origin by_lane(Origin slot, UInt width) {
-    Grain grain = width == 8 ? GRAIN_BYTES : GRAIN_HALVES;
-    return origin_grain(slot) < grain ? origin_with_grain(slot, grain) : slot;
-}
-
 static Origin blame_narrow_lanes(const Step *step, UInt slot, UInt width, UInt undefined, const UInt reach[2]) {
     for (UInt i = 0; i < 2; i++) {
         Origin origin = step->in[i]->origin[slot];
         if (reach[i] == SLOT_FULL && !origin_is_mixed(origin))
-            return by_lane(origin, width);
+            return lanes_origin(origin, width);
         if (reach[i] == SLOT_FULL && is_mixed_by_lane(origin, width))
             return origin;
     }
@@ -35,11 +29,6 @@ static Origin blame_narrow_lanes(const Step *step, UInt slot, UInt width, UInt u
 }
 
 void lanes_blame(const Step *step, UInt index, UInt width, LaneTraits traits, const Outcome *outcome) {
-    if (width == SLOT_BITS && outcome->reach[0] == ~0ULL) {
-        step->out->origin[2 * index] = blame_bit(step->in[0], 64 * index);
-        step->out->origin[2 * index + 1] = blame_bit(step->in[0], 64 * index + SLOT_BITS);
-        return;
-    }
     for (UInt half = 0; half < 2; half++) {
         UInt slot = 2 * index + half;
         UInt shift = SLOT_BITS * half;

@@ -45,6 +45,22 @@ ALWAYS_INLINE void lanes_run_scalar(const Step *step, UInt width, LaneRule *rule
         step->out->origin[1] = blame_either(step, SLOT_BITS, outcome.reach[0] >> 32, outcome.reach[1] >> 32);
 }
 
+/* The origin of lanes that were each computed from the same lane of a wholly undefined slot, which is not mixed. */
+ALWAYS_INLINE Origin lanes_origin(Origin slot, UInt width) {
+    Grain grain = width == 8 ? GRAIN_BYTES : width == 16 ? GRAIN_HALVES : GRAIN_WHOLE;
+    return origin_grain(slot) < grain ? origin_with_grain(slot, grain) : slot;
+}
+
+/* The same for word `index` of the result. Returns False if the operand's word is not like that. */
+ALWAYS_INLINE Bool lanes_blame_whole_word(const Step *step, UInt index, UInt width, UInt operand, ULong reach) {
+    const Origin *from = step->in[operand]->origin + 2 * index;
+    if (reach != ~0ULL || origin_is_mixed(from[0]) || origin_is_mixed(from[1]))
+        return False;
+    ((Half *)step->out->origin)[index] =
+        (Half){lanes_origin(from[0], width).raw, lanes_origin(from[width < 64], width).raw};
+    return True;
+}
+
 ALWAYS_INLINE void lanes_run_vector(const Step *step, UInt width, LaneRule *rule, LaneTraits traits) {
     shadow_clear(step->out);
     for (UInt index = 0; index < step->out_bytes / 8U; index++) {
@@ -70,7 +86,8 @@ ALWAYS_INLINE void lanes_run_vector(const Step *step, UInt width, LaneRule *rule
             }
         }
         step->out->undefined.u64[index] = all.undefined;
-        if (all.undefined)
+        if (all.undefined && !lanes_blame_whole_word(step, index, width, 0, all.reach[0]) &&
+            !lanes_blame_whole_word(step, index, width, 1, all.reach[1]))
             lanes_blame(step, index, width, traits, &all);
     }
 }

@@ -143,9 +143,10 @@ ALWAYS_INLINE ULong twin_bits(const Step *step, UInt index, ULong both) {
     if (!both || step->same_01)
         return both;
     UInt slot = 2 * index + ((UInt)both == 0);
-    Bool computed = origin_grain(step->in[0]->origin[slot]) == GRAIN_WHOLE ||
-                    origin_grain(step->in[1]->origin[slot]) == GRAIN_WHOLE;
-    return computed ? 0 : twin_bits_by_origin(step, index, both);
+    Origin a = step->in[0]->origin[slot];
+    Origin b = step->in[1]->origin[slot];
+    Bool may_be_twins = origin_grain(a) == GRAIN_EXACT && (a.raw ^ b.raw) << ORIGIN_NODE_BITS == 0;
+    return may_be_twins || origin_is_mixed(a) || origin_is_mixed(b) ? twin_bits_by_origin(step, index, both) : 0;
 }
 
 #endif

@@ -16,28 +16,34 @@ static Origin moved_byte(const Shadow *in, Int from, UInt undefined) {
     return origin_moved(origin, from - 8 * first);
 }
 
-static void moved_bytes(const Shadow *in, Int from, UInt undefined, Origin bytes[4]) {
+/* The same for a slot, unless it is all one stretch of a source. */
+static Origin moved_slot_in_pieces(const Shadow *in, Int from, UInt undefined) {
+    Origin bytes[4];
     for (Int byte = 0; byte < 4; byte++) {
         if (undefined >> 8 * byte & 0xFF)
             bytes[byte] = moved_byte(in, from + 8 * byte, undefined >> 8 * byte & 0xFF);
     }
+    return origin_pack(bytes, undefined);
 }
 
-/* The same for a slot. */
-ALWAYS_INLINE Origin moved_slot(const Shadow *in, Int from, UInt undefined) {
-    Int first = (UInt)(from + __builtin_ctz(undefined)) / SLOT_BITS;
-    Int last = (UInt)(from + 31 - __builtin_clz(undefined)) / SLOT_BITS;
-    Origin origin = in->origin[first];
-    if (origin_grain(origin) == GRAIN_EXACT && in->origin[last].raw == origin.raw + SLOT_BITS * (last - first))
-        return origin_moved(origin, from - SLOT_BITS * first);
-    /* Bits that were computed in two halves of one number are named well enough by the lower. */
-    if (origin_grain(origin) == GRAIN_WHOLE && in->origin[last].raw - origin.raw <= SLOT_BITS && from % 8)
-        return origin;
-    if (origin_grain(origin) == GRAIN_WHOLE && in->origin[last].raw == origin.raw)
-        return origin;
-    Origin bytes[4];
-    moved_bytes(in, from, undefined, bytes);
-    return origin_pack(bytes, undefined);
+ALWAYS_INLINE Origin moved_slot(const Shadow *in, UInt slot, Int offset, UInt undefined) {
+    Int from = (Int)slot * SLOT_BITS + offset;
+    UInt lowest = from + __builtin_ctz(undefined);
+    UInt first = lowest / SLOT_BITS;
+    UInt last = (UInt)(from + 31 - __builtin_clz(undefined)) / SLOT_BITS;
+    Origin low = in->origin[first];
+    Origin high = in->origin[last];
+    if (origin_grain(low) == GRAIN_EXACT && high.raw == low.raw + SLOT_BITS * (last - first))
+        return origin_moved(low, from - SLOT_BITS * (Int)first);
+    /* A computed number is named by one place, though its two halves may name two. */
+    if ((origin_grain(low) == GRAIN_WHOLE || origin_grain(high) == GRAIN_WHOLE) &&
+        (high.raw | ORIGIN_GRAIN_MASK) - (low.raw | ORIGIN_GRAIN_MASK) <= (from % 8 ? SLOT_BITS : 0))
+        return blame_bit(in, lowest);
+    /* In a short shift, each byte keeps some of its own bits. */
+    if (first == slot && last == slot && offset > -8 && offset < 8 && in->undefined.u32[slot] == SLOT_FULL &&
+        !origin_is_mixed(low))
+        return low;
+    return moved_slot_in_pieces(in, from, undefined);
 }
 
 /* Lanes whose `kept` low bits come from `count` bits higher up in the operand, with copies of the sign above them. */
@@ -79,7 +85,7 @@ ALWAYS_INLINE void move_origins(Shadow *out, const Extension *e, Int offset, UIn
         if ((UInt)(copies >> SLOT_BITS * half))
             out->origin[slot] = extended_slot(e, &out->undefined, slot);
         else if ((UInt)(undefined >> SLOT_BITS * half))
-            out->origin[slot] = moved_slot(e->in, (Int)slot * SLOT_BITS + offset, undefined >> SLOT_BITS * half);
+            out->origin[slot] = moved_slot(e->in, slot, offset, undefined >> SLOT_BITS * half);
     }
 }
 
@@ -114,6 +120,15 @@ ALWAYS_INLINE void shift_lanes(const Step *step, UInt width, UInt bytes, Directi
     Extension extension = {step->in[0], width, count, width - count};
     for (UInt index = 0; index < words_in(bytes); index++) {
         ULong in = bits_word(&step->in[0]->undefined, bytes, index);
+        if (direction == RIGHT_SIGNED && width >= SLOT_BITS && in == ~0ULL && count > 0) {
+            /* Numbers that are undefined throughout, as most are. Only the low half of a wide one may just move. */
+            step->out->undefined.u64[index] = in;
+            Origin *origins = step->out->origin + 2 * index;
+            origins[1] = blame_bit(step->in[0], 64 * index + 64 - width + count);
+            origins[0] = width == 64 && count <= SLOT_BITS ? moved_slot(step->in[0], 2 * index, count, SLOT_FULL)
+                                                           : blame_bit(step->in[0], 64 * index + count);
+            continue;
+        }
         ULong copies = direction == RIGHT_SIGNED ? (in >> (width - 1) & starts) * low_bits(width) & ~kept : 0;
         ULong undefined = direction == LEFT ? (in & kept) << count : (in >> count & kept) | copies;
         step->out->undefined.u64[index] = undefined;
