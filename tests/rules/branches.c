@@ -41,6 +41,8 @@ HARMLESS(scratch_reaches_a_variadic_function,
 MATTERS(flag_is_set, "test esi, esi; jne 1f; test edx, edx; je effect; 1: ret")
 MATTERS(flag_is_garbage_too, "test esi, esi; jne 1f; cmp dword ptr [rdi + 8], 1; je effect; 1: ret")
 MATTERS(store_changes_nothing, "test esi, esi; jne 1f; mov [rdi], edx; 1: ret")
+MATTERS(store_is_overwritten, "test esi, esi; jne 1f; mov dword ptr [rdi], 1; 1: mov [rdi], edx; ret")
+MATTERS(store_is_repeated, "test esi, esi; jne 1f; mov [rdi], edx; 1: mov [rdi], edx; ret")
 MATTERS(store_to_a_dying_frame, "test esi, esi; jne 1f; mov [rsp - 8], edx; 1: ret")
 MATTERS(sides_are_empty, "test esi, esi; jne 1f; nop; 1: ret")
 MATTERS(register_is_live, "xor eax, eax; test esi, esi; jne 1f; inc eax; 1: mov [rdi], eax; ret")

@@ -17,7 +17,7 @@ ALWAYS_INLINE ULong float_cause(const Shadow *const *in, UInt count, UInt width,
 }
 
 /* The result's lane must be defined beforehand. */
-ALWAYS_INLINE void float_lane(Shadow *out, const Shadow *const *in, UInt count, UInt width, UInt lane) {
+static void float_lane(Shadow *out, const Shadow *const *in, UInt count, UInt width, UInt lane) {
     const Shadow *cause = NULL;
     ULong reach = float_cause(in, count, width, lane, &cause);
     if (!reach)
@@ -63,34 +63,43 @@ ALWAYS_INLINE Bool float_half_at_once(Shadow *out, const Shadow *const *in, UInt
     return True;
 }
 
-ALWAYS_INLINE void float_lanes(const Step *step, UInt width) {
+static void float_half_by_lanes(const Step *step, UInt half) {
+    UInt width = step->rule->lane_bits;
     UInt count = step->rule->variant;
+    for (UInt lane = 0; lane < 128 / width; lane++)
+        float_lane(step->out, step->in + step->n_operands - count, count, width, half * 128 / width + lane);
+}
+
+ALWAYS_INLINE void float_lanes(const Step *step, UInt width, UInt count) {
     const Shadow *const *in = step->in + step->n_operands - count;
     Shadow *out = step->out;
-    if (step->out_bytes <= 8) {
+    UInt bytes = step->out_bytes;
+    if (bytes <= 8) {
         float_scalar(out, in, count, width);
         return;
     }
     shadow_clear(out);
-    for (UInt half = 0; half < step->out_bytes / 16U; half++) {
-        if (float_half_at_once(out, in, count, width, half))
-            continue;
-        for (UInt lane = 0; lane < 128 / width; lane++)
-            float_lane(out, in, count, width, half * 128 / width + lane);
-    }
+    if (!float_half_at_once(out, in, count, width, 0))
+        float_half_by_lanes(step, 0);
+    if (bytes == 32 && !float_half_at_once(out, in, count, width, 1))
+        float_half_by_lanes(step, 1);
 }
 
 void rule_float(const Step *step) {
-    if (step->rule->lane_bits == 32)
-        float_lanes(step, 32);
+    UInt count = step->rule->variant;
+    if (step->rule->lane_bits == 32 && count == 2)
+        float_lanes(step, 32, 2);
+    else if (step->rule->lane_bits == 32)
+        float_lanes(step, 32, count);
     else
-        float_lanes(step, 64);
+        float_lanes(step, 64, count);
 }
 
 ALWAYS_INLINE void float_low_lane(const Step *step, UInt width) {
     const Shadow *cause = NULL;
     const Shadow *first = step->in[0];
-    ULong reach = float_cause(step->in, step->n_operands, width, 0, &cause);
+    ULong reach =
+        step->n_operands == 2 ? float_cause(step->in, 2, width, 0, &cause) : float_cause(step->in, 1, width, 0, &cause);
     Half *origins = (Half *)step->out->origin;
     shadow_set_words(step->out, first->undefined.u64[0] | (reach ? low_bits(width) : 0), first->undefined.u64[1]);
     ULong low = reach ? blame(cause, 0, reach).raw : 0;

@@ -1,6 +1,6 @@
 /* Shifts and sign extensions. They move origins along with the bits. */
 #include "rules/kinds.h"
-#include "rules/operand.h"
+#include "rules/lanes.h"
 
 typedef enum { LEFT, RIGHT, RIGHT_SIGNED } Direction;
 
@@ -99,6 +99,18 @@ static void shift_blindly(const Step *step) {
     }
 }
 
+/* Gives origins to a word of signed numbers that are undefined throughout, as most are, unless it returns False. */
+ALWAYS_INLINE Bool shift_whole_numbers(const Step *step, UInt width, UInt index, UInt count) {
+    if (width < SLOT_BITS)
+        return count < 8 && lanes_blame_whole_word(step, index, width, 0, ~0ULL);
+    const Shadow *in = step->in[0];
+    Origin *origins = step->out->origin + 2 * index;
+    Bool low_half_only_moves = width == 64 && count <= SLOT_BITS;
+    origins[0] = low_half_only_moves ? moved_slot(in, 2 * index, count, SLOT_FULL) : blame_bit(in, 64 * index + count);
+    origins[1] = blame_bit(in, 64 * index + 64 - width + count);
+    return True;
+}
+
 ALWAYS_INLINE void shift_lanes(const Step *step, UInt width, UInt bytes, Direction direction) {
     if (UNLIKELY(step->in[1]->undefined.u8[0])) {
         shift_blindly(step);
@@ -120,13 +132,8 @@ ALWAYS_INLINE void shift_lanes(const Step *step, UInt width, UInt bytes, Directi
     Extension extension = {step->in[0], width, count, width - count};
     for (UInt index = 0; index < words_in(bytes); index++) {
         ULong in = bits_word(&step->in[0]->undefined, bytes, index);
-        if (direction == RIGHT_SIGNED && width >= SLOT_BITS && in == ~0ULL && count > 0) {
-            /* Numbers that are undefined throughout, as most are. Only the low half of a wide one may just move. */
+        if (direction == RIGHT_SIGNED && in == ~0ULL && count > 0 && shift_whole_numbers(step, width, index, count)) {
             step->out->undefined.u64[index] = in;
-            Origin *origins = step->out->origin + 2 * index;
-            origins[1] = blame_bit(step->in[0], 64 * index + 64 - width + count);
-            origins[0] = width == 64 && count <= SLOT_BITS ? moved_slot(step->in[0], 2 * index, count, SLOT_FULL)
-                                                           : blame_bit(step->in[0], 64 * index + count);
             continue;
         }
         ULong copies = direction == RIGHT_SIGNED ? (in >> (width - 1) & starts) * low_bits(width) & ~kept : 0;

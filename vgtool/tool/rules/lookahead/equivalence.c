@@ -3,14 +3,22 @@
 #include "rules/amd64/format.h"
 #include "rules/lookahead/liveness.h"
 
-/* A store that only one side makes is an effect even if it changes nothing, or nothing reads it: the program's author
-   asked for it. Only the compiler's own pushes are forgotten once they have been popped. */
+static UInt times_made(const Path *path, const Write *store) {
+    UInt count = 0;
+    for (const Write *other = path->memory; other; other = other->older)
+        count += other->where == store->where && other->bytes == store->bytes &&
+                 pieces_are_equal(other->piece, store->piece);
+    return count;
+}
+
+/* A store that only one side makes is an effect even if it changes nothing, is never read or is soon overwritten: the
+   program's author asked for it. Only the compiler's own pushes are forgotten once they have been popped. */
 static Bool stores_are_matched(const Path *path, const Path *other) {
     Addr stack_pointer = path->memory ? path_register(path, ARCH_SP, 8).bits.min : 0;
     for (const Write *store = path->memory; store; store = store->older) {
         if (store->is_push && store->where < stack_pointer)
             continue;
-        if (!write_overlapping(other->memory, store->where, store->bytes) ||
+        if (times_made(path, store) != times_made(other, store) ||
             !pieces_are_equal(path_memory(path, store->where, store->bytes),
                               path_memory(other, store->where, store->bytes)))
             return False;
