@@ -34,5 +34,6 @@ def test_memory_for_origins_is_bounded(scenario, count):
 
 
 def test_memory_grows_in_proportion_to_live_blocks():
-    idle, usual, tenfold = (peak_mib("live_blocks", count) for count in [0, 10**5, 10**6])
-    assert tenfold - idle < 15 * (usual - idle)
+    """By docs/limits.md a block takes about 230 bytes: 48 for its cell, 3.25 times that for shadow, and its record."""
+    usual, tenfold = (peak_mib("live_blocks", count) for count in [10**5, 10**6])
+    assert 48 < (tenfold - usual) * 2**20 / (9 * 10**5) < 300
