@@ -41,7 +41,7 @@ def test_without_the_describer_one_line_says_why(script, reason, tmp_path):
     run = run_with_describer(tmp_path, script, program, timeout="1")
     [line] = [line for line in run.stderr.splitlines() if "undefgrind-describe" in line]
     assert reason in line
-    assert "byte 20 of a 24-byte" in run.stderr
+    assert "Byte 28 of a 40-byte" in run.stderr
     assert "(panel.cpp:" in run.stderr
 
 

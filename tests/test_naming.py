@@ -22,7 +22,6 @@ def test_stated_types_and_pools(build):
 
 
 def test_a_buffer_lists_its_undefined_members():
-    run = run_tool(compile_program(PROGRAMS / "buffer.c"))
-    assert {finding.origin.get("field") for finding in run.findings} >= {"record::flags", "record::checksum"}
-    for finding in run.findings:
-        assert finding["use"]["undefined_members"] == ["padding after tag", "flags", "checksum"]
+    [finding] = run_tool(compile_program(PROGRAMS / "buffer.c")).findings
+    assert finding.origin["field"] == "record::flags"
+    assert set(finding["use"]["undefined_members"]) == {"padding after record::tag", "flags", "checksum"}

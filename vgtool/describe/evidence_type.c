@@ -188,7 +188,8 @@ bool evidence_choose_type(const Evidence *evidence, const Question *question, in
     subject->object.start_bit += 8 * start;
     subject->certain = best.certain;
     const Type *element = best.view->type;
-    bool is_counted = best.view->kind == VIEW_ALLOCATOR || starts_with(question->allocator, "operator new[]") ||
+    bool is_regrown = memory.form.multiple == 0 && starts_with(question->allocator, "realloc");
+    bool is_counted = is_regrown || best.view->kind == VIEW_ALLOCATOR || starts_with(question->allocator, "operator new[]") ||
                       (memory.form.multiple != 0 && element->size != 0 && memory.form.multiple % element->size == 0);
     subject->may_be_header = type_is_class(element) && best.extent.type != element && !is_counted;
     return true;
