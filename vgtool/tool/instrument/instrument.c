@@ -122,6 +122,8 @@ static void instrument_statements(Block *block) {
 
 static void instrument_body(Block *block, Addr called) {
     block_survey(block);
+    for (Int i = block->index; i < block->in->stmts_used; i++)
+        block->writes_x87_stack |= block->in->stmts[i]->tag == Ist_PutI;
     stack_begin();
     known_forget_all();
     load_begin();

@@ -49,6 +49,9 @@ static IRExpr *emit_undefined(Block *block, IRExpr *so_far, Sum at, UInt bytes) 
 }
 
 static Bool can_restart(const Block *block) {
+    /* VEX drops a write to an x87 register that a later one repeats, even across a load. */
+    if (block->writes_x87_stack)
+        return False;
     if (block->ip == block->entry && block->starts_only_once)
         return False;
     return !block->instruction_has_effect || arch_can_restart_after_write(block->ip);
