@@ -138,7 +138,13 @@ def damage(program, seed):
     program.write_bytes(image)
 
 
-@pytest.mark.parametrize("seed", [*range(8), *(pytest.param(n, marks=pytest.mark.slow) for n in range(8, 200))])
+# With seed 7 the core's reader runs out of memory, and with 26 it crashes.
+QUICK_SEEDS = [*range(8), 26]
+
+
+@pytest.mark.parametrize(
+    "seed", [pytest.param(n, marks=[] if n in QUICK_SEEDS else pytest.mark.slow) for n in range(200)]
+)
 def test_damaged_information_does_not_harm_the_run(seed, tmp_path):
     program = copy_of_program(tmp_path, build=["gcc-O2", "clang-O2"][seed % 2], flags=["-gz"] * (seed % 8 == 7))
     damage(program, seed)

@@ -189,7 +189,8 @@ bool evidence_choose_type(const Evidence *evidence, const Question *question, in
     subject->certain = best.certain;
     const Type *element = best.view->type;
     bool is_regrown = memory.form.multiple == 0 && starts_with(question->allocator, "realloc");
-    bool is_counted = is_regrown || best.view->kind == VIEW_ALLOCATOR || starts_with(question->allocator, "operator new[]") ||
+    bool is_counted = is_regrown || best.view->kind == VIEW_ALLOCATOR ||
+                      starts_with(question->allocator, "operator new[]") ||
                       (memory.form.multiple != 0 && element->size != 0 && memory.form.multiple % element->size == 0);
     subject->may_be_header = type_is_class(element) && best.extent.type != element && !is_counted;
     return true;

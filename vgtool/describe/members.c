@@ -97,7 +97,8 @@ static const char *union_title(const Type *type) {
 }
 
 static bool shows_members(const Type *type) {
-    return type->kind == TYPE_STRUCT && (!type_is_library(type) || starts_with(dwarf_diename((Dwarf_Die *)&type->die), "pair<"));
+    return type->kind == TYPE_STRUCT &&
+           (!type_is_library(type) || starts_with(dwarf_diename((Dwarf_Die *)&type->die), "pair<"));
 }
 
 static void add_members(Listing *listing, const char *prefix, Extent class, int depth) {

@@ -2,12 +2,7 @@
 
 #include "catalogue.h"
 
-enum {
-    LONGEST_CHAIN = 12,
-    LONGEST_WAY_TO_MOVE = 24,
-    LONGEST_WAY_TO_STORE = 8,
-    LARGEST_FIXED_OFFSET = 1 << 12
-};
+enum { LONGEST_CHAIN = 12, LONGEST_WAY_TO_MOVE = 24, LONGEST_WAY_TO_STORE = 8, LARGEST_FIXED_OFFSET = 1 << 12 };
 
 static const Address unknown = {.type = &type_opaque};
 

@@ -1,12 +1,14 @@
 /* Keeps the core's DWARF readers from ending the run. The linker's --wrap sends the core's calls here.
 
-   They exit or assert on damaged sections, and Valgrind 3.19's do so on clang's DWARF 5. The describer supplies the
-   lines and inlined calls of findings, so the core needs only what it prints itself: the lines in the stack of a crash.
+   They exit, assert or crash on damaged sections, and Valgrind 3.19's do so on clang's DWARF 5. The describer supplies
+   the lines and inlined calls of findings, so the core needs only what it prints itself: the lines in the stack of a
+   crash.
  */
 #include "pub_tool_basics.h"
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcsetjmp.h"
+#include "pub_tool_vki.h"
 
 /* From the core's private headers. */
 typedef struct {
@@ -14,6 +16,7 @@ typedef struct {
     ULong offset, size;
 } Section;
 extern struct { Int fd; } VG_(log_output_sink);
+extern Int VG_(sigaction)(Int signal, const vki_sigaction_toK_t *action, vki_sigaction_fromK_t *old);
 
 void __real_vgModuleLocal_read_debuginfo_dwarf3(DebugInfo *object, Section info, Section types, Section abbreviations,
                                                 Section lines, Section strings, Section alt_strings,
@@ -31,21 +34,37 @@ static VG_MINIMAL_JMP_BUF(escape);
 static Bool reading;
 static Int log_fd;
 
-/* The readers' complaints would announce an end that does not come. */
-static void begin_reading(void) {
-    reading = True;
-    log_fd = VG_(log_output_sink).fd;
-    VG_(log_output_sink).fd = -1;
-}
-
-static void end_reading(void) {
-    reading = False;
-    VG_(log_output_sink).fd = log_fd;
-}
+static const Int faults[] = {VKI_SIGSEGV, VKI_SIGBUS, VKI_SIGFPE};
+enum { N_FAULTS = sizeof faults / sizeof *faults };
+static vki_sigaction_toK_t usual_actions[N_FAULTS];
 
 static void abandon_reading(void) {
     if (reading)
         VG_MINIMAL_LONGJMP(escape);
+}
+
+static void on_fault(Int signal __attribute__((unused))) {
+    abandon_reading();
+}
+
+/* The readers' complaints would announce an end that does not come. The core's own catching of faults is no help, since
+   it reads the program before it has any handlers. */
+static void begin_reading(void) {
+    /* The kernel wants a restorer, although the handler never returns. */
+    const vki_sigaction_toK_t action = {
+        .ksa_handler = on_fault, .sa_flags = VKI_SA_NODEFER | VKI_SA_RESTORER, .sa_restorer = abandon_reading};
+    reading = True;
+    log_fd = VG_(log_output_sink).fd;
+    VG_(log_output_sink).fd = -1;
+    for (UInt i = 0; i < N_FAULTS; i++)
+        VG_(sigaction)(faults[i], &action, &usual_actions[i]);
+}
+
+static void end_reading(void) {
+    for (UInt i = 0; i < N_FAULTS; i++)
+        VG_(sigaction)(faults[i], &usual_actions[i], NULL);
+    VG_(log_output_sink).fd = log_fd;
+    reading = False;
 }
 
 void __wrap_vgModuleLocal_read_debuginfo_dwarf3(DebugInfo *object, Section info, Section types, Section abbreviations,
