@@ -49,6 +49,9 @@ def test_an_output_is_fresh_in_each_iteration(python, plugin, executor):
     script = PROGRAMS / "dali_plugin.py"
     run = python.run(script, str(plugin), executor)
     assert len(run.findings) == 1, run.stderr
-    origin = run.finding_at(marked(script, "USE")).origin
+    finding = run.finding_at(marked(script, "USE"))
+    origin = finding.origin
     assert origin["tensor"].items() >= {"framework": "DALI", "name": "counts", "dtype": "int16"}.items()
     assert (origin["tensor"]["shape"], origin["index"]) == ([3, 5], [2, 4])
+    receiver = next(event["tensor"] for event in finding["history"] if "tensor" in event)
+    assert "Arithmetic" in receiver["name"]

@@ -180,6 +180,8 @@ static void init(void) {
         {.symbol = RESIZE, .on_entry = on_resize, .on_return = after_resize},
         {.symbol = "_ZN4dali*5SetupERSt6vectorINS_10OutputDescE*RKNS_9WorkspaceE", .on_return = after_setup},
         {.symbol = "_ZN4dali*5SetupERSt6vectorINS_10OutputDescE*RKNS_9WorkspaceEb", .on_return = after_setup},
+        /* An executor may inline the base class's Setup. */
+        {.symbol = "_ZN4dali*9SetupImplERSt6vectorINS_10OutputDescE*RKNS_9WorkspaceE", .on_return = after_setup},
         {.symbol = "_ZN4dali11AllocBufferEmbiNS_11AccessOrderEPNS_10CPUBackendE", .on_return = after_alloc},
     };
     set_up = VG_(calloc)("tensor.dali", VG_N_THREADS, sizeof *set_up);

@@ -111,12 +111,20 @@ static Bool on_input(HookCall *call) {
     return is_op(&kernel, "AssignVariableOp");
 }
 
-static void after_input(HookCall *call) {
-    Running *now = &running[call->tid];
-    if ((Int)call->arguments[1] == 1)
-        now->assigned_value = call->result;
+static void note_input(ThreadId tid, UWord index, Addr tensor) {
+    if ((Int)index == 1)
+        running[tid].assigned_value = tensor;
     else
-        now->variable_handle = tensorflow_data(call->result);
+        running[tid].variable_handle = tensorflow_data(tensor);
+}
+
+static void after_input(HookCall *call) {
+    note_input(call->tid, call->arguments[1], call->result);
+}
+
+/* Returns an absl::StatusOr<const Tensor *>, whose status is one word. */
+static void after_get_input(HookCall *call) {
+    note_input(call->tid, call->arguments[2], tensorflow_pointee(call->arguments[0] + sizeof(UWord)));
 }
 
 /* Returns a std::unique_ptr<Tensor>, which is set if the op may keep its input's buffer. The old Assign does so too. */
@@ -155,6 +163,7 @@ static void init(void) {
          .on_entry = on_compute,
          .on_return = after_compute},
         {.symbol = "_ZNK" CONTEXT "5inputEi", .on_entry = on_input, .on_return = after_input},
+        {.symbol = "_ZNK" CONTEXT "9get_inputEi", .on_entry = on_input, .on_return = after_get_input},
         {.symbol = "_ZN" CONTEXT "13forward_inputEii*", .on_entry = is_known, .on_return = after_forward_input},
         {.symbol = "_ZN" CONTEXT "14set_output_refEiPN3tsl5mutexEPNS_6TensorE", .on_entry = on_set_output_ref},
         {.symbol = "_ZN3tsl12BFCAllocator13DeallocateRawEPv", .on_entry = on_pool_free},
