@@ -113,7 +113,7 @@ FAMILIES = {
     "shifts": [
         *sized("{shl,shr,sar} A, 1", flags=ALL_FLAGS & ~ADJUST),
         *sized("{shl,shr,sar} A, 5", "and cl, 7; {shl,shr,sar} A, cl", flags=CARRY | PARITY | ZERO | SIGN),
-        *sized("{rol,ror,rcl,rcr} A, 1"),
+        *sized("{rol,ror,rcl,rcr} A, 1", "and cl, 0; {rol,ror,shl,shr,sar} A, cl", flags=ALL_FLAGS & ~ADJUST),
         *sized("{rol,ror,rcl,rcr} A, {5,cl}", flags=ALL_FLAGS & ~OVERFLOW),
         *sized("{shld,shrd} A, D, {7,cl}", smallest=32, flags=CARRY | PARITY | ZERO | SIGN),
         *sized("{shlx,shrx,sarx} A, D, C", "sar A, {8,16,31}", smallest=32, flags=0),

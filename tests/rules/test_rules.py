@@ -7,7 +7,16 @@ import pytest
 from hardware import CPU_FLAGS, HERE, Experiment, counts, totals
 from instructions import FAMILIES
 
-from harness import ROOT, build_folder, compile_program, output_of, require_cpu, run_command, run_tool, valgrind_variable
+from harness import (
+    ROOT,
+    build_folder,
+    compile_program,
+    output_of,
+    require_cpu,
+    run_command,
+    run_tool,
+    valgrind_variable,
+)
 
 TOOL = ROOT / "vgtool/tool"
 

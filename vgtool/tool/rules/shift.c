@@ -99,6 +99,16 @@ static void shift_blindly(const Step *step) {
     }
 }
 
+/* VEX shifts a scalar by its whole width to rotate it by 0. The host drops the count's high bits, but the IR promises
+   nothing, so the result must not pass for a copy. */
+static void shift_too_far(const Step *step, UInt width, UInt count, Direction direction) {
+    ULong in = operand_undefined(step, 0);
+    count &= width == 64 ? 63 : 31;
+    ULong undefined = (direction == LEFT ? in << count : in >> count) & low_bits(width);
+    if (undefined)
+        shadow_set_scalar(step->out, undefined, blame(step->in[0], 0, in));
+}
+
 /* Gives origins to a word of signed numbers that are undefined throughout, as most are, unless it returns False. */
 ALWAYS_INLINE Bool shift_whole_numbers(const Step *step, UInt width, UInt index, UInt count) {
     if (width < SLOT_BITS)
@@ -118,9 +128,10 @@ ALWAYS_INLINE void shift_lanes(const Step *step, UInt width, UInt bytes, Directi
     }
     UInt count = step->value[1]->u8[0];
     shadow_clear(step->out);
-    /* VEX leaves a scalar's count to the host's instruction, which drops its high bits. Rotations by 0 rely on that. */
-    if (8 * bytes == width)
-        count &= width == 32 ? 31 : 63;
+    if (UNLIKELY(count >= width && 8 * bytes == width && direction != RIGHT_SIGNED)) {
+        shift_too_far(step, width, count, direction);
+        return;
+    }
     if (count >= width) {
         if (direction != RIGHT_SIGNED)
             return;
