@@ -77,6 +77,9 @@ WORKLOADS = [
     Workload("padded-structs", lambda bench: [bench.program("padded_structs.cpp", "-O2"), bench.size(150)]),
     Workload("undefined-tensors", lambda bench: [bench.program("undefined_tensors.c", "-O3"), bench.size(1000)]),
     Workload("matrix-product", matrix_product),
+    Workload(
+        "undefined-int8", lambda bench: [bench.program("undefined_int8.c", "-O3"), bench.size(500)], in_means=False
+    ),
     Workload("idle", lambda bench: [bench.program("large_block.c", "-O2"), "1", "0"], in_means=False),
     Workload("4GiB-sparse", lambda bench: [bench.program("large_block.c", "-O2"), "4096", "1"], in_means=False),
     Workload("1GiB-written", lambda bench: [bench.program("large_block.c", "-O2"), "1024", "1024"], in_means=False),
