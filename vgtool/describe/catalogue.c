@@ -65,30 +65,51 @@ static void add_entry(Map *map, uint64_t key, Dwarf_Die *die) {
     map_put(map, key, entry);
 }
 
-static void add_children(Catalogue *catalogue, Dwarf_Die *parent, NameHash scope, int depth) {
-    FOR_EACH_CHILD(child, parent) {
-        int tag = dwarf_tag(&child);
-        uint64_t address = tag == DW_TAG_variable ? die_static_address(&child) : 0;
-        if (address != 0)
-            add_entry(&catalogue->statics, address, &child);
-        bool is_class = die_is_class(&child);
-        bool is_alias = tag == DW_TAG_typedef && !die_is_class(parent);
-        if (!is_class && !is_alias && tag != DW_TAG_namespace && tag != DW_TAG_base_type &&
-            tag != DW_TAG_enumeration_type)
-            continue;
-        const char *name = dwarf_diename(&child);
-        NameHash hash = name == NULL ? scope
-                        : dwarf_hasattr(&child, DW_AT_specification)
-                            ? hash_name((NameHash){0}, die_qualified_name(&child))
-                            : hash_name(scope, name);
-        if (name != NULL && tag != DW_TAG_namespace && !dwarf_hasattr(&child, DW_AT_declaration)) {
-            add_entry(&catalogue->types, key_of(hash), &child);
-            if (depth > 0 && strchr(name, '<') == NULL)
-                add_entry(&catalogue->types, key_of(hash_name(hash_name((NameHash){0}, CATALOGUE_ANY_SCOPE), name)),
-                          &child);
+static unsigned char *add_children(Catalogue *catalogue, Dwarf_Die *parent, NameHash scope, int depth);
+
+/* Returns the end of its children if it has gone through them. */
+static unsigned char *add_die(Catalogue *catalogue, Dwarf_Die *die, NameHash scope, int depth, bool in_class) {
+    int tag = dwarf_tag(die);
+    uint64_t address = tag == DW_TAG_variable ? die_static_address(die) : 0;
+    if (address != 0)
+        add_entry(&catalogue->statics, address, die);
+    bool is_class = die_is_class(die);
+    bool is_alias = tag == DW_TAG_typedef && !in_class;
+    if (!is_class && !is_alias && tag != DW_TAG_namespace && tag != DW_TAG_base_type && tag != DW_TAG_enumeration_type)
+        return NULL;
+    const char *name = dwarf_diename(die);
+    NameHash hash = name == NULL                              ? scope
+                    : dwarf_hasattr(die, DW_AT_specification) ? hash_name((NameHash){0}, die_qualified_name(die))
+                                                              : hash_name(scope, name);
+    if (name != NULL && tag != DW_TAG_namespace && !dwarf_hasattr(die, DW_AT_declaration)) {
+        add_entry(&catalogue->types, key_of(hash), die);
+        if (depth > 0 && strchr(name, '<') == NULL)
+            add_entry(&catalogue->types, key_of(hash_name(hash_name((NameHash){0}, CATALOGUE_ANY_SCOPE), name)), die);
+    }
+    bool has_types = (is_class || tag == DW_TAG_namespace) && depth < DEEPEST_NESTING;
+    return has_types ? add_children(catalogue, die, hash, depth + 1) : NULL;
+}
+
+/* Returns the null entry that ends the children, or NULL. clang writes no DW_AT_sibling, so without that libdw would
+   read each entry again for every scope around it. */
+static unsigned char *add_children(Catalogue *catalogue, Dwarf_Die *parent, NameHash scope, int depth) {
+    Dwarf_Die child;
+    if (dwarf_child(parent, &child) != 0)
+        return NULL;
+    bool in_class = die_is_class(parent);
+    for (;;) {
+        unsigned char *end = add_die(catalogue, &child, scope, depth, in_class);
+        Dwarf_Die next = {0};
+        if (end != NULL && *end == 0 && dwarf_die_addr_die(dwarf_cu_getdwarf(child.cu), end + 1, &next) != NULL &&
+            next.cu == child.cu) {
+            if (end[1] == 0)
+                return end + 1;
+        } else {
+            int status = dwarf_siblingof(&child, &next);
+            if (status != 0)
+                return status > 0 ? next.addr : NULL;
         }
-        if ((is_class || tag == DW_TAG_namespace) && depth < DEEPEST_NESTING)
-            add_children(catalogue, &child, hash, depth + 1);
+        child = next;
     }
 }
 
