@@ -19,13 +19,9 @@ enum {
     SHARED_MARGIN_BYTES = 256,
     SNAPSHOT_BYTES = 32 << 10,
     TENSOR_SNAPSHOT_BYTES = 64 << 20,
-    N_RECENT_STARTS = 1 << 12,
 };
 #define UNSHARED_BYTES (1ULL << (ORIGIN_POSITION_BITS - 4))
 _Static_assert(8 * SHARED_BYTES + 2 * POSITION_BIAS <= 1 << SERIAL_SHIFT, "a shared position leaves the serial alone");
-
-/* By serial number, where the objects of shared sources start. */
-static Addr recent_starts[N_RECENT_STARTS];
 
 /* The part of an object that one source stands for, and the part that its snapshot covers. */
 typedef struct {
@@ -130,10 +126,8 @@ void fresh_at(ThreadId tid, Addr a, const Trace *read, Fresh *fresh) {
     fresh->is_frame = object->kind == OBJECT_STACK || object->kind == OBJECT_UNKNOWN;
     fresh->base = origin_with_node((Origin){POSITION_BIAS}, node != NULL ? node->id : ORIGIN_NODE_UNKNOWN).raw;
     fresh->base -= 8 * window.span.start;
-    if (window.is_shared && !fresh->is_frame) {
+    if (window.is_shared && !fresh->is_frame)
         fresh->base += object->instance << SERIAL_SHIFT & SERIAL_MASK;
-        recent_starts[object->instance % N_RECENT_STARTS] = object->start;
-    }
 }
 
 /* May lie a little outside the object. */
@@ -181,21 +175,4 @@ Bool origin_same_garbage(Origin a, Origin b) {
     if (!first->is_shared)
         return x->instance == y->instance;
     return x->kind == y->kind && x->size == y->size && (x->kind == OBJECT_STACK || x->born == y->born);
-}
-
-Addr origin_live_start(ThreadId tid, Origin origin) {
-    const ReadNode *read = read_node_of(origin);
-    if (read == NULL || read->source.object.instance == 0)
-        return 0;
-    Addr start = read->source.object.start;
-    ULong instance = read->source.object.instance;
-    ULong compared = ~0ULL;
-    if (read->is_shared) {
-        instance = (origin.raw & SERIAL_MASK) >> SERIAL_SHIFT;
-        start = recent_starts[instance % N_RECENT_STARTS];
-        compared = SERIAL_MASK >> SERIAL_SHIFT;
-    }
-    Object now;
-    object_at(tid, start, &now);
-    return now.start == start && now.kind != OBJECT_FREED && (now.instance & compared) == instance ? start : 0;
 }

@@ -54,7 +54,4 @@ Bool origin_explain(Origin origin, Provenance *provenance);
 /* The same source and offset, without the cost of the history. Returns NULL if the origin is unknown. */
 const Source *origin_source(Origin origin, ULong *bit_offset);
 
-/* Where the source's object starts, if it is a heap block or region that still exists; else 0. */
-Addr origin_live_start(ThreadId tid, Origin origin);
-
 #endif

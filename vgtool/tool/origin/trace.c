@@ -136,7 +136,3 @@ const Trace *trace_of_thread(ThreadId tid) {
 const Trace *trace_of_ip(Addr ip) {
     return intern(&ip, 1, NULL);
 }
-
-ExeContext *trace_context(const Trace *trace) {
-    return VG_(make_ExeContext_from_StackTrace)(trace->ips, trace->depth);
-}

@@ -39,9 +39,6 @@ const Trace *trace_at(ThreadId tid, const CodePoint *point);
 /* A stack of one frame, with no Python part. */
 const Trace *trace_of_ip(Addr ip);
 
-/* The same native frames, for the core's printing and suppression matching. */
-ExeContext *trace_context(const Trace *trace);
-
 /* Call after anything that may have loaded or unloaded an object. */
 void trace_note_loaded_objects(void);
 
