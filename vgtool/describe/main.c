@@ -7,9 +7,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "answer.h"
-#include "tail_call.h"
-#include "wire.h"
+#include "answer/answer.h"
+#include "code/tail_call.h"
+#include "answer/wire.h"
 
 static Code code_of(CodeAddress address) {
     return (Code){module_numbered(address.module), address.address};

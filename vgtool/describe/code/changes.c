@@ -1,0 +1,38 @@
+#include "code/changes.h"
+
+enum { LONGEST_SEARCH = 4096 };
+
+static bool changes(const Instruction *instruction, int reg, Slot slot) {
+    Slot target;
+    if (reg != NO_REGISTER)
+        return instruction->changed >> reg & 1;
+    return instruction->operation != OP_COMPARE && instruction->operation != OP_OTHER &&
+           instruction->operation != OP_CALL && slot_of_operand(instruction->code, &instruction->target, &target) &&
+           target.base == slot.base && target.offset == slot.offset;
+}
+
+/* Searches breadth first, for a change of the register or, without one, of the slot. */
+static const Instruction *find_change(Function *function, const Instruction *at, int reg, Slot slot) {
+    const Instruction *queue[LONGEST_SEARCH] = {at};
+    const Instruction *found = NULL;
+    Map seen = {0};
+    for (size_t head = 0, tail = 1; head < tail && found == NULL; head++) {
+        Instructions before = function_predecessors(function, queue[head]);
+        FOR_EACH(previous, before) {
+            if (found == NULL && changes(*previous, reg, slot))
+                found = *previous;
+            if (tail < LONGEST_SEARCH && map_add(&seen, (*previous)->code.address))
+                queue[tail++] = *previous;
+        }
+    }
+    map_free(&seen);
+    return found;
+}
+
+const Instruction *last_store(Function *function, const Instruction *at, Slot slot) {
+    return find_change(function, at, NO_REGISTER, slot);
+}
+
+const Instruction *last_change(Function *function, const Instruction *at, int reg) {
+    return find_change(function, at, reg, (Slot){0});
+}

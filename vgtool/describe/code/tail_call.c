@@ -1,0 +1,48 @@
+#include "code/tail_call.h"
+
+#include "code/function.h"
+
+enum { LONGEST_CHAIN = 3 };
+
+static bool is_allocator(const char *import) {
+    return is_one_of(import, WORDS("malloc", "realloc", "memalign", "aligned_alloc", "posix_memalign")) ||
+           starts_with_one_of(import, WORDS("_Znwm", "_Znam"));
+}
+
+static const Instruction *only_jump_to(Function *from, Code inner, int chain);
+
+static bool arrives(const Instruction *jump, Code inner, int chain) {
+    Callee callee = instruction_callee(jump);
+    Function *function = function_at(callee.code);
+    if (function == NULL)
+        return module_is_runtime(inner.module) && is_allocator(callee.import);
+    bool is_inner = function->module == inner.module && scope_covers(function->scopes.items[0], inner.address);
+    return is_inner || (chain < LONGEST_CHAIN && only_jump_to(function, inner, chain + 1) != NULL);
+}
+
+static const Instruction *only_jump_to(Function *from, Code inner, int chain) {
+    const Scope *body = from->scopes.items[0];
+    const Instruction *found = NULL;
+    Instructions all = function_instructions(from);
+    FOR_EACH(item, all) {
+        const Instruction *at = *item;
+        bool leaves = at->right.kind != OPERAND_CONSTANT || !scope_covers(body, at->right.value);
+        if (at->operation < OP_JUMP || at->operation > OP_IF_OTHER || !leaves || !arrives(at, inner, chain))
+            continue;
+        if (found != NULL)
+            return NULL;
+        found = at;
+    }
+    return found;
+}
+
+Code tail_call_between(Code inner, Code caller) {
+    bool is_known = inner.module != NULL && caller.module != NULL && !module_is_runtime(caller.module);
+    Function *function = is_known ? function_at(caller) : NULL;
+    const Instruction *call = function != NULL ? function_instruction_over(function, caller.address) : NULL;
+    Function *callee = call != NULL ? function_at(instruction_callee(call).code) : NULL;
+    if (callee == NULL || (callee->module == inner.module && scope_covers(callee->scopes.items[0], inner.address)))
+        return (Code){NULL, 0};
+    const Instruction *jump = only_jump_to(callee, inner, 1);
+    return jump != NULL ? (Code){jump->code.module, jump->next - 1} : (Code){NULL, 0};
+}

@@ -1,0 +1,70 @@
+/* What the code around a piece of memory says about it. Offsets are in bytes from the memory's start. */
+#ifndef UNDEFGRIND_DESCRIBE_EVIDENCE_H
+#define UNDEFGRIND_DESCRIBE_EVIDENCE_H
+
+#include "path/path.h"
+#include "code/function.h"
+
+typedef enum {
+    VIEW_POINTER,   /* a pointer to the type points there */
+    VIEW_PARAMETER, /* the same, but it was only passed on, and may be to a part */
+    VIEW_ALLOCATOR, /* a library's allocator made room for objects of the type */
+    VIEW_OBJECT,    /* one object of the type is there, by its vtable or its variable */
+    VIEW_HINT,      /* the type is mentioned nearby */
+} ViewKind;
+
+typedef struct {
+    ViewKind kind;
+    const Type *type;
+    int64_t offset;
+    unsigned step; /* how far from the allocation it was seen */
+} View;
+
+/* Something that holds a pointer to the memory. */
+typedef struct {
+    const char *name;
+    const Variable *variable; /* NULL for a member, an element or a global */
+    int64_t offset;
+    bool is_typed;
+    bool is_object; /* it is the memory itself, as a VLA is */
+    size_t frame;   /* of the allocation's stack */
+    bool in_callee; /* in a function that the pointer was passed to */
+} Holder;
+
+typedef struct {
+    LIST(View) views;        /* in the order in which they were seen */
+    LIST(Holder) holders;    /* likewise */
+    int64_t returned_offset; /* where the pointer points that the outermost wrapper returns */
+    size_t first_user;       /* the first frame that reads or writes through the pointer, or SIZE_MAX */
+} Evidence;
+
+#define NO_EVIDENCE ((Evidence){.first_user = SIZE_MAX})
+
+void evidence_add_view(Evidence *evidence, View view);
+void evidence_add_holder(Evidence *evidence, Holder holder);
+void evidence_free(Evidence *evidence);
+
+/* A function returns the memory as void*, so what numbers it took it for says little. */
+void evidence_forget_casts(Evidence *evidence);
+
+/* What an answer is about: the variable or block that has the question's bit. */
+typedef struct {
+    Extent object; /* its type is NULL if that is unknown */
+    bool certain;
+    bool may_be_header; /* an array of classes, by nothing but the size dividing */
+    const char *name;
+    const Variable *variable; /* a stack variable */
+    const Variable *builder;  /* the same object, in the function that returned it */
+
+    bool only_for_this_read; /* it stands for whatever the same instruction reads in the memory */
+    int64_t low, high;       /* the bytes of the memory for which no other subject would be chosen */
+} Subject;
+
+/* The best view of memory [start, start + size) that covers the question's bit, as the type of `subject`. */
+bool evidence_choose_type(const Evidence *evidence, const Question *question, int64_t start, uint64_t size,
+                          Subject *subject);
+
+/* The best name for the memory, or NULL. */
+const Holder *evidence_choose_holder(const Evidence *evidence, const Question *question, int64_t offset);
+
+#endif

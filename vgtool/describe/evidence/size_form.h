@@ -1,0 +1,15 @@
+/* How an allocation's size was computed, which tells an array from a header with a payload. */
+#ifndef UNDEFGRIND_DESCRIBE_SIZE_FORM_H
+#define UNDEFGRIND_DESCRIBE_SIZE_FORM_H
+
+#include "path/question.h"
+
+/* multiple * n + addend, for some unknown n. A constant has multiple 0. */
+typedef struct {
+    uint64_t multiple, addend;
+} SizeForm;
+
+/* Of the block that a question is about; {1, 0} if nothing is known. */
+SizeForm size_form(const Question *question);
+
+#endif

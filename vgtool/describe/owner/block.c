@@ -1,0 +1,207 @@
+#include "owner/subject.h"
+
+#include "dwarf/catalogue.h"
+#include "evidence/follow.h"
+#include "code/source.h"
+#include "evidence/trace_back.h"
+
+/* New versions of LLVM put the type of a `new` expression on its call site. */
+enum { DW_AT_LLVM_ALLOC_TYPE = 0x3e0e };
+
+static void add_vtable(Evidence *evidence, const Question *question) {
+    static const char prefix[] = "vtable for ";
+    uint64_t start;
+    const char *symbol = demangle(module_symbol(question->first_word, &start));
+    if (!starts_with(symbol, prefix))
+        return;
+    /* The search by name reads the whole module, and is needless if the code has shown a class of the right size. */
+    FOR_EACH(view, evidence->views) {
+        if (view->kind != VIEW_HINT && view->offset == 0 && view->type->size == question->facts.size_bytes &&
+            (view->kind == VIEW_ALLOCATOR || equal(type_name(view->type), symbol + strlen(prefix))))
+            return;
+    }
+    const Type *class = type_named(question->first_word.module, symbol + strlen(prefix), question->facts.size_bytes);
+    evidence_add_view(evidence, (View){VIEW_OBJECT, class, 0, 0});
+}
+
+static void add_call_site(Evidence *evidence, Code code) {
+    const Function *function = function_at(code);
+    if (function == NULL)
+        return;
+    FOR_EACH(scope, function->scopes) {
+        if (!scope_covers(*scope, code.address))
+            continue;
+        FOR_EACH_CHILD(site, &(*scope)->die) {
+            Dwarf_Attribute attribute;
+            Dwarf_Addr return_address;
+            Dwarf_Die type;
+            if (dwarf_formaddr(dwarf_attr(&site, DW_AT_call_return_pc, &attribute), &return_address) == 0 &&
+                return_address == code.address + 1 && die_reference(&site, DW_AT_LLVM_ALLOC_TYPE, &type))
+                evidence_add_view(evidence, (View){VIEW_POINTER, type_from(code.module, &type), 0, 0});
+        }
+    }
+}
+
+static void add_declared(Evidence *evidence, Code code, size_t frame) {
+    Function *function = function_at(code);
+    Positions positions = source_positions(code);
+    for (size_t i = 0; function != NULL && i < positions.count; i++) {
+        const Position *position = &positions.items[i];
+        const Variable *only = NULL;
+        int count = 0;
+        FOR_EACH(variable, function->variables) {
+            if (variable->scope->routine == position->routine && !variable->is_parameter && variable->name != NULL &&
+                die_number(&variable->die, DW_AT_decl_line, 0) == position->line) {
+                only = variable;
+                count++;
+            }
+        }
+        if (count != 1 || routine_is_library(position->routine))
+            continue;
+        const Type *type = type_of(code.module, (Dwarf_Die *)&only->die);
+        bool is_vla = type->kind == TYPE_ARRAY && type->size == 0;
+        bool is_container = i > 0 && routine_is_library(position[-1].routine) && type_is_library(type);
+        if (!is_vla && !is_container && type->kind != TYPE_POINTER)
+            continue;
+        evidence_add_view(evidence,
+                          (View){is_vla ? VIEW_OBJECT : VIEW_HINT, is_vla ? type : type_target(type), 0, ~0U});
+        evidence_add_holder(evidence, (Holder){only->name, only, 0, is_container || type_target(type)->size != 0,
+                                               is_vla, frame, false});
+    }
+}
+
+const Holder *subject_from(Evidence *evidence, const Question *question, Code code, size_t frame, Subject *subject) {
+    const Holder *holder = NULL;
+    for (int pass = 0; pass < 2 && holder == NULL; pass++) {
+        if (pass == 1)
+            add_declared(evidence, code, frame);
+        bool is_typed = evidence_choose_type(evidence, question, 0, question->facts.size_bytes, subject);
+        holder = evidence_choose_holder(evidence, question, is_typed ? subject->object.start_bit / 8 : 0);
+    }
+    return holder;
+}
+
+/* The object on which the user's code called a library: `this` of an inlined call, or the first argument of a real one.
+ */
+static const char *library_object(Function *function, Code code, const Scope *inlined) {
+    const Instruction *call = function_instruction_over(function, code.address);
+    if (call == NULL)
+        return NULL;
+    const char *name = call_subject(function, call);
+    FOR_EACH(binding, *bindings_of(function)) {
+        if (name != NULL || binding->variable->scope->routine != inlined || !equal(binding->variable->name, "this") ||
+            binding->kind != BOUND_AS_VALUE)
+            continue;
+        const Instruction *at = binding_holds(binding, call->code.address) || binding->is_lasting
+                                    ? call
+                                    : instruction_at((Code){code.module, binding->span.low});
+        Operand object = {OPERAND_MEMORY, WORD_BYTES, binding->reg, NO_REGISTER, 1, binding->offset};
+        if (at != NULL)
+            name = content_owner(content_at(address_of_operand(function, at, &object)));
+    }
+    return name;
+}
+
+/* Notes the container whose member a routine is. Returns whether that is another than the one before. */
+static bool enters_container(Dwarf_Die *routine, const char **container) {
+    Dwarf_Die class;
+    const char *name = die_parent(routine, &class) ? dwarf_diename(&class) : NULL;
+    if (!starts_with_one_of(name, WORDS("vector<", "deque<", "list<", "map<", "unordered_map<")))
+        return false;
+    bool is_another = *container != NULL && !equal(name, *container);
+    *container = name;
+    return is_another;
+}
+
+/* Goes up through the library's routines that made the block. They tell its type, and their user has its owner. */
+static const char *add_library_frames(Evidence *evidence, const Question *question) {
+    bool in_library = false;
+    bool in_users = false;
+    bool is_nested = false;
+    const char *container = NULL;
+    for (size_t frame = 1; frame < question->born.depth; frame++) {
+        Code code = question->born.frames[frame];
+        Function *function = function_at(code);
+        uint64_t start;
+        if (function == NULL) {
+            in_library |= name_is_library(demangle(module_symbol(code, &start)));
+            if (code.module == NULL || !module_is_runtime(code.module))
+                return NULL;
+            continue;
+        }
+        const Scope *inlined = NULL;
+        for (const Scope *routine = function_routine_at(function, code.address); routine != NULL;
+             inlined = routine, routine = routine_caller(routine)) {
+            Dwarf_Die *die = (Dwarf_Die *)&routine->die;
+            const char *name = dwarf_diename(die);
+            bool is_library = routine_is_library(routine);
+            /* A container may get its memory from the user's allocator, but a callback's block is not its caller's. */
+            if (is_library && !in_library && in_users && !equal(name, "allocate"))
+                return NULL;
+            if (equal(name, "allocate") && is_library)
+                evidence_add_view(evidence, (View){VIEW_ALLOCATOR, type_target(type_of(code.module, die)), 0, 0});
+            else if (starts_with(name, "make_unique") && is_library)
+                evidence_add_view(evidence, (View){VIEW_POINTER, type_argument(code.module, die), 0, 0});
+            else if (routine->parent != NULL && frame == 1)
+                evidence_add_view(evidence, (View){VIEW_HINT, type_target(type_of(code.module, die)), 0, ~0U});
+            in_users |= !is_library && !module_is_runtime(code.module);
+            if (!is_library && !module_is_runtime(code.module) && in_library) {
+                const char *owner = library_object(function, code, inlined);
+                return owner != NULL && is_nested ? format("%s[]", owner) : owner;
+            }
+            is_nested |= enters_container(die, &container);
+            in_library |= is_library;
+        }
+    }
+    return NULL;
+}
+
+/* A client's request may announce a block from anywhere. Only a function that returns a pointer may be its allocator.
+ */
+static bool is_result(Evidence *evidence, const Question *question) {
+    Code code = question->born.frames[0];
+    const Function *function = code.module != NULL && !module_is_runtime(code.module) ? function_at(code) : NULL;
+    if (function == NULL)
+        return true;
+    const Scope *body = function->scopes.items[0];
+    const Type *result = type_of(code.module, (Dwarf_Die *)&body->die);
+    bool at_entry = body->spans.items[0].low == code.address;
+    if (!type_is_raw(type_target(result)))
+        evidence_add_view(evidence, (View){at_entry ? VIEW_POINTER : VIEW_HINT, type_target(result), 0, 0});
+    return at_entry || (result->kind == TYPE_POINTER && type_is_raw(type_target(result)));
+}
+
+void subject_in_block(const Question *question, Subject *subject) {
+    Evidence evidence = NO_EVIDENCE;
+    const char *container = NULL;
+    Code call = {NULL, 0};
+    if (question->born.depth > 1 && is_result(&evidence, question)) {
+        call = question->born.frames[1];
+        container = add_library_frames(&evidence, question);
+        add_call_site(&evidence, call);
+        follow_allocation(&evidence, question);
+    }
+    add_vtable(&evidence, question);
+    const Holder *holder = subject_from(&evidence, question, call, 1, subject);
+    subject->name = container ?: holder != NULL ? holder->name : NULL;
+    evidence_free(&evidence);
+}
+
+bool subject_as_stated(const Question *question, Subject *subject) {
+    uint64_t size = question->facts.size_bytes;
+    Module *first = question->born.depth > 0 ? question->born.frames[0].module : NULL;
+    const Type *type = type_named(first, question->stated_type, size);
+    if (type->size == 0)
+        type = type_named(first, format(CATALOGUE_ANY_SCOPE "%s", question->stated_type), size);
+    if (type->size == 0)
+        return false;
+    if (layout_flexible_field(type) == NULL && size >= 2 * type->size)
+        type = type_array(type, size / type->size);
+    uint64_t length = layout_flexible_field(type) != NULL ? MAX(size, type->size) : type->size;
+    if (question->facts.bit >= 8 * length) {
+        subject->low = (int64_t)length;
+        return false;
+    }
+    subject->object = (Extent){type, 0, 8 * length};
+    return true;
+}

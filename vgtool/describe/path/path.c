@@ -1,0 +1,221 @@
+#include "path/path.h"
+
+#include <inttypes.h>
+
+#include "path/members.h"
+#include "code/source.h"
+
+typedef struct {
+    Path path;
+    const Question *question;
+    int64_t bit;
+    const Type *named_class; /* to which the members of an anonymous struct belong */
+    bool unwrap;             /* only a library's own members were passed so far, and the object is its node */
+    int depth;
+} Walk;
+
+static void descend(Walk *walk, Extent extent);
+
+const char *path_join(const char *name, bool name_is_pointer, const char *text) {
+    if (*text == '\0')
+        return name_is_pointer ? format("*%s", name) : name;
+    return format("%s%s%s", name, *text == '[' || *name == '\0' ? "" : name_is_pointer ? "->" : ".", text);
+}
+
+static const char *field_title(const Walk *walk, const Field *field) {
+    const Type *owner = field->owner;
+    const char *class = die_qualified_name((Dwarf_Die *)&owner->die);
+    if (class == NULL)
+        class = type_name(walk->named_class != NULL ? walk->named_class : owner);
+    return format("%s::%s", class, field->name);
+}
+
+/* libstdc++ keeps the value of a node in raw storage, and libc++ in a member. */
+static void unwrap(Walk *walk, Extent value) {
+    if (walk->unwrap) {
+        walk->path.root = value;
+        walk->path.aggregate.type = NULL;
+    }
+}
+
+static void enter_field(Walk *walk, Extent class, const Field *field) {
+    Path *path = &walk->path;
+    if (field->name != NULL && !field->is_internal) {
+        path->text = path_join(path->text, false, field->name);
+        path->pattern = path_join(path->pattern, false, field->name);
+        /* A pair's members say less than the member that holds the pair. */
+        if (path->field == NULL || !type_is_library(field->owner))
+            path->field = field_title(walk, field);
+        walk->unwrap = false;
+    }
+    path->in_library = field->is_internal || (field->name == NULL && path->in_library);
+    path->certain &= !field->is_guess;
+    Extent inner = {field->type, class.start_bit + field->start_bit, field->length_bits};
+    if (field == layout_flexible_field(class.type) && class.length_bits > 8 * class.type->size)
+        inner.length_bits = class.length_bits - field->start_bit;
+    if (field->is_internal && equal(field->name, "__value_") && !type_is_library(field->type))
+        unwrap(walk, inner);
+    if (field->is_bit_field) {
+        path->leaf = inner;
+        path->is_bit_field = true;
+    } else {
+        descend(walk, inner);
+    }
+}
+
+static void end_in_hole(Walk *walk, Extent holder, int64_t start_bit, int64_t end_bit) {
+    walk->path.leaf = (Extent){holder.type, start_bit, end_bit - start_bit};
+    walk->path.is_padding = true;
+    walk->path.field = NULL;
+}
+
+static bool is_empty(const Field *field) {
+    return field->type->kind == TYPE_STRUCT && field->type->size <= 1 && layout_of(field->type)->fields.count == 0;
+}
+
+static void descend_struct(Walk *walk, Extent extent) {
+    uint64_t offset = walk->bit - extent.start_bit;
+    const Field *flexible = extent.length_bits > 8 * extent.type->size ? layout_flexible_field(extent.type) : NULL;
+    const Field *before = NULL;
+    uint64_t hole_end = extent.length_bits;
+    FOR_EACH(field, layout_of(extent.type)->fields) {
+        if (field->start_bit > offset)
+            hole_end = MIN(hole_end, field->start_bit);
+        else if (!is_empty(field) && (field->length_bits != 0 || field == flexible || field->type->kind == TYPE_OPAQUE))
+            before = field;
+    }
+    if (before != NULL && (before == flexible || offset - before->start_bit < before->length_bits)) {
+        enter_field(walk, extent, before);
+    } else if (before != NULL && before->type->kind == TYPE_OPAQUE) {
+        /* Its type is defined nowhere, so it may reach to the next member. */
+        Field stretched = *before;
+        stretched.length_bits = hole_end - before->start_bit;
+        enter_field(walk, extent, &stretched);
+        walk->path.certain = false;
+    } else {
+        uint64_t hole_start = before != NULL ? before->start_bit + before->length_bits : 0;
+        end_in_hole(walk, extent, extent.start_bit + hole_start, extent.start_bit + hole_end);
+        walk->path.in_library = type_is_library(extent.type);
+        if (before != NULL && before->name != NULL && !before->is_internal)
+            walk->path.padding_after = field_title(walk, before);
+        walk->path.certain &= before == NULL || !before->is_guess;
+    }
+}
+
+/* Nothing records which member of a union is meant. The line of the first read may name it, and what was written should
+   be whole parts of it. */
+enum {
+    MEMBER_COVERS = 64,
+    MEMBER_IS_NAMED = 16,
+    MEMBER_FITS_WRITES = 4,
+    MEMBER_LEAF_IS_NAMED = 8,
+    MEMBER_IS_USERS = 2,
+    MEMBER_IS_CLASS = 1
+};
+
+static int rate_member(const Walk *tried, Extent whole, const Field *member) {
+    const Path *path = &tried->path;
+    int rating = path->is_padding ? 0 : MEMBER_COVERS;
+    if (tried->question == NULL)
+        return rating + (path->leaf.type->kind == TYPE_POINTER);
+    const char *leaf = path->field != NULL ? strrchr(path->field, ':') + 1 : NULL;
+    bool is_named = source_mentions(tried->question->read, member->name ?: leaf);
+    Extent extent = {member->type, whole.start_bit, member->length_bits};
+    bool fits = members_explain_writes(extent, whole.length_bits, tried->question);
+    /* The hole of the member that was filled is likelier than a part of one that was not. */
+    if (path->is_padding && fits && type_is_class(member->type))
+        rating = MEMBER_COVERS - MEMBER_IS_USERS;
+    return rating + is_named * MEMBER_IS_NAMED + fits * MEMBER_FITS_WRITES +
+           source_mentions(tried->question->read, leaf) * MEMBER_LEAF_IS_NAMED + !path->in_library * MEMBER_IS_USERS +
+           type_is_class(member->type) * MEMBER_IS_CLASS;
+}
+
+static void descend_union(Walk *walk, Extent extent) {
+    Walk best = *walk;
+    int best_rating = -1;
+    int runner_up = -1;
+    uint64_t covered = 0;
+    FOR_EACH(member, layout_of(extent.type)->fields) {
+        covered = MAX(covered, member->start_bit + member->length_bits);
+        if ((uint64_t)(walk->bit - extent.start_bit) - member->start_bit >= member->length_bits || is_empty(member))
+            continue;
+        Walk tried = *walk;
+        enter_field(&tried, extent, member);
+        int rating = rate_member(&tried, extent, member);
+        runner_up = MAX(runner_up, MIN(rating, best_rating));
+        if (rating > best_rating) {
+            best = tried;
+            best_rating = rating;
+        }
+    }
+    if (best_rating < 0) {
+        end_in_hole(walk, extent, extent.start_bit + covered, extent.start_bit + extent.length_bits);
+        return;
+    }
+    bool shows_choice = !equal(best.path.text, walk->path.text);
+    *walk = best;
+    walk->path.certain &= runner_up < 0 || !shows_choice || best_rating - runner_up >= MEMBER_LEAF_IS_NAMED;
+}
+
+static void descend_array(Walk *walk, Extent extent) {
+    Path *path = &walk->path;
+    const Type *element = extent.type->element;
+    /* Rows whose length is known only at run time give no indices, but their elements still have members. */
+    bool is_measured = element->size != 0;
+    if (!is_measured)
+        element = type_innermost(element);
+    uint64_t stride = 8 * element->size;
+    if (stride == 0 || path->n_axes == PROTOCOL_MAX_RANK)
+        return;
+    uint64_t index = (walk->bit - extent.start_bit) / stride;
+    path->axes[path->n_axes].stride_bits = stride;
+    path->axes[path->n_axes].count = howmany(extent.length_bits, stride);
+    path->axes[path->n_axes++].index = index;
+    if (is_measured)
+        path->index[path->rank++] = index;
+    path->text = is_measured ? format("%s[%" PRIu64 "]", path->text, index) : format("%s[...]", path->text);
+    path->pattern = format("%s[]", path->pattern);
+    walk->unwrap = false;
+    descend(walk, (Extent){element, extent.start_bit + index * stride, stride});
+}
+
+static void descend(Walk *walk, Extent extent) {
+    Path *path = &walk->path;
+    const Type *type = extent.type;
+    path->leaf = extent;
+    path->certain &= !type->ambiguous;
+    if (++walk->depth > DEEPEST_NESTING)
+        return;
+    if (type->kind == TYPE_ARRAY) {
+        descend_array(walk, extent);
+    } else if (type_is_class(type)) {
+        const Type *stored = layout_of(type)->stored;
+        if (stored != NULL && (uint64_t)(walk->bit - extent.start_bit) < 8 * stored->size) {
+            extent = (Extent){stored, extent.start_bit, 8 * stored->size};
+            unwrap(walk, extent);
+            descend(walk, extent);
+            return;
+        }
+        bool is_users = !type_is_library(type);
+        if (path->aggregate.type == NULL || (is_users && type_is_library(path->aggregate.type)))
+            path->aggregate = extent;
+        if (type_name(type)[0] != '(')
+            walk->named_class = type;
+        (type->kind == TYPE_UNION ? descend_union : descend_struct)(walk, extent);
+    } else if (type->kind == TYPE_SCALAR) {
+        int64_t value_end = extent.start_bit + type_value_bits(type);
+        if (walk->bit >= value_end)
+            end_in_hole(walk, extent, value_end, extent.start_bit + extent.length_bits);
+        else
+            path->leaf.length_bits = type_value_bits(type);
+    }
+}
+
+Path path_to(Extent object, int64_t bit, const Question *question) {
+    Walk walk = {{.root = object, .text = "", .pattern = "", .certain = true}, question, bit, .unwrap = true};
+    walk.unwrap = question != NULL && question->facts.storage == STORAGE_BLOCK;
+    descend(&walk, object);
+    if (walk.path.aggregate.type != NULL && type_is_library(walk.path.aggregate.type) && walk.path.field == NULL)
+        walk.path.aggregate.type = NULL;
+    return walk.path;
+}

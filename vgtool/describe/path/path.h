@@ -1,0 +1,41 @@
+/* The way from an object of a known type down to one of its bits. */
+#ifndef UNDEFGRIND_DESCRIBE_PATH_H
+#define UNDEFGRIND_DESCRIBE_PATH_H
+
+#include "types/fields.h"
+#include "path/question.h"
+
+/* An object within the memory that a question is about. Bits count from that memory's start. */
+typedef struct {
+    const Type *type;
+    int64_t start_bit;
+    uint64_t length_bits; /* more than the type's size where it ends in an array of open length */
+} Extent;
+
+typedef struct {
+    /* The text starts from here. That is the object, unless it is a library's node around the user's value. */
+    Extent root;
+    const char *text, *pattern; /* as "stats.times[2]" and "stats.times[]"; may be empty */
+    const char *field;          /* as "Stats::times", or NULL */
+    Extent leaf;                /* a scalar; or a hole, with the type that has it */
+    Extent aggregate;           /* the outermost class; its type is NULL if there is none */
+    bool is_bit_field, is_padding;
+    const char *padding_after;
+    bool in_library; /* the text stops at an object whose members are a library's own */
+    bool certain;
+
+    /* All arrays on the way, and the indices that the text shows. */
+    uint32_t n_axes, rank;
+    struct {
+        uint64_t stride_bits, count, index;
+    } axes[PROTOCOL_MAX_RANK];
+    uint64_t index[PROTOCOL_MAX_RANK];
+} Path;
+
+/* `question` helps to choose among a union's members. Without one, a pointer is preferred. */
+Path path_to(Extent object, int64_t bit, const Question *question);
+
+/* Joins a path's text to the name of the object, or of a pointer to it. */
+const char *path_join(const char *name, bool name_is_pointer, const char *text);
+
+#endif

@@ -1,0 +1,24 @@
+#include "path/question.h"
+
+static uint64_t bits_below(const BitRuns *runs, uint64_t limit) {
+    if (limit <= runs->start_bit)
+        return 0;
+    uint64_t span = limit - runs->start_bit;
+    if (runs->stride_bits == 0)
+        return MIN(span, runs->length_bits);
+    uint64_t whole = span / runs->stride_bits;
+    if (whole >= runs->count)
+        return runs->count * runs->length_bits;
+    return whole * runs->length_bits + MIN(span % runs->stride_bits, runs->length_bits);
+}
+
+BitCounts question_count_bits(const Question *question, uint64_t start_bit, uint64_t length_bits) {
+    uint64_t start = MAX(start_bit, 8 * question->facts.seen_start);
+    uint64_t end = MIN(start_bit + length_bits, 8 * question->facts.seen_end);
+    if (start >= end)
+        return (BitCounts){0, 0};
+    uint64_t unwritten = 0;
+    for (size_t i = 0; i < question->n_runs; i++)
+        unwritten += bits_below(&question->unwritten[i], end) - bits_below(&question->unwritten[i], start);
+    return (BitCounts){end - start - unwritten, unwritten};
+}

@@ -1,0 +1,24 @@
+/* What the tool asks about: one bit of one piece of memory. */
+#ifndef UNDEFGRIND_DESCRIBE_QUESTION_H
+#define UNDEFGRIND_DESCRIBE_QUESTION_H
+
+#include "dwarf/module.h"
+
+typedef struct {
+    PlaceFacts facts;
+    Code first_word;
+    const char *stated_type;
+    const char *allocator; /* demangled */
+    Stack born, read;
+    size_t n_runs;
+    const BitRuns *unwritten;
+} Question;
+
+/* Counts the bits of a range that were written, and that were not, at the first read. Others were not seen. */
+typedef struct {
+    uint64_t written, unwritten;
+} BitCounts;
+
+BitCounts question_count_bits(const Question *question, uint64_t start_bit, uint64_t length_bits);
+
+#endif

@@ -1,0 +1,65 @@
+/* The client's types, with typedefs and qualifiers peeled off and declarations replaced by their definitions. */
+#ifndef UNDEFGRIND_DESCRIBE_TYPE_H
+#define UNDEFGRIND_DESCRIBE_TYPE_H
+
+#include "dwarf/die.h"
+
+typedef enum {
+    TYPE_OPAQUE, /* void, a function, or a class that is defined nowhere */
+    TYPE_SCALAR,
+    TYPE_POINTER, /* or a reference */
+    TYPE_ARRAY,   /* of one axis; its elements may be arrays */
+    TYPE_STRUCT,
+    TYPE_UNION,
+} TypeKind;
+
+typedef struct Type {
+    TypeKind kind;
+    uint64_t size; /* in bytes; 0 if unknown */
+    Module *module;
+    Dwarf_Die spelling; /* the entry that gives its name, which may be a typedef */
+    Dwarf_Die die;
+    bool ambiguous; /* its definition was chosen among namesakes */
+
+    const struct Type *element;
+    uint64_t count; /* 0 for a flexible or variable length */
+
+    struct Layout *layout; /* see fields.h */
+} Type;
+
+extern const Type type_opaque;
+
+/* None of these returns NULL: what is unknown is opaque. */
+const Type *type_from(Module *module, Dwarf_Die *die);
+
+/* The type of a variable or member, or what a function returns. */
+const Type *type_of(Module *module, Dwarf_Die *typed);
+
+const Type *type_target(const Type *pointer);
+const Type *type_named(Module *first, const char *name, uint64_t size_hint);
+
+/* The first template argument of a class or function. */
+const Type *type_argument(Module *module, Dwarf_Die *template);
+
+/* In scratch memory. */
+const Type *type_array(const Type *element, uint64_t count);
+
+/* What is left when all axes are taken off. */
+const Type *type_innermost(const Type *type);
+
+static inline bool type_is_class(const Type *type) {
+    return type->kind == TYPE_STRUCT || type->kind == TYPE_UNION;
+}
+
+/* Bytes, and what stands for them: memory that may well be used as something else. */
+bool type_is_raw(const Type *type);
+
+bool type_is_library(const Type *type);
+
+/* The bits of a scalar that hold its value. The rest is padding. */
+uint64_t type_value_bits(const Type *scalar);
+
+/* As the source spells it, without qualifiers. */
+const char *type_name(const Type *type);
+
+#endif
