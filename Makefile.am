@@ -45,12 +45,12 @@ lib_vgpreload_undefgrind_amd64_linux_so_LDFLAGS = -shared -nodefaultlibs -Wl,-z,
 
 lib_undefgrind_describe_SHORTNAME = describe
 lib_undefgrind_describe_SOURCES = $(describe_sources)
-lib_undefgrind_describe_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/describe -I$(srcdir)/vgtool/tool \
-	$(patsubst -I%,-isystem %,$(DESCRIBE_CFLAGS))
+lib_undefgrind_describe_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/describe -I$(srcdir)/vgtool/describe/arch/$(ARCH) \
+	-I$(srcdir)/vgtool/tool $(patsubst -I%,-isystem %,$(DESCRIBE_CFLAGS))
 lib_undefgrind_describe_LDADD = $(DESCRIBE_LIBS)
 
 include_HEADERS = vgtool/include/undefgrind.h
-EXTRA_DIST = COPYING LICENSE README.md docs examples scripts tests pytest.ini
+EXTRA_DIST = COPYING LICENSE README.md docs examples scripts tests pytest.ini vgtool/describe/arch
 CLEANFILES =
 
 dist-hook:

@@ -20,6 +20,8 @@ For one outside the system's folders, add its lib/pkgconfig to PKG_CONFIG_PATH.]
   AS_IF([test "$ug_platform" != amd64-linux],
     [AC_MSG_ERROR([undefgrind needs a Valgrind for amd64-linux, and this one is for $ug_platform])])
 
+  dnl The folder of each processor has the name that Valgrind gives it.
+  AC_SUBST([ARCH], [`$PKG_CONFIG --variable=arch valgrind`])
   AC_SUBST([VALGRIND_VERSION], [`$PKG_CONFIG --modversion valgrind`])
   AC_SUBST([VALGRIND_LOAD_ADDRESS], [`$PKG_CONFIG --variable=valt_load_address valgrind`])
   AC_SUBST([VALGRIND_ARCHIVES], [`$PKG_CONFIG --variable=libdir valgrind`/valgrind])

@@ -21,12 +21,12 @@ static Code take_code(void) {
     return code_of(address);
 }
 
-static Stack take_stack(void) {
+static CallStack take_stack(void) {
     size_t depth = wire_take_count();
     Code *frames = scratch(depth * sizeof *frames);
     for (size_t i = 0; i < depth; i++)
         frames[i] = take_code();
-    return (Stack){depth, frames};
+    return (CallStack){depth, frames};
 }
 
 static Question take_question(void) {

@@ -2,10 +2,10 @@
 
 #include "path/members.h"
 #include "code/source.h"
-#include "owner/subject.h"
+#include "owner/owner.h"
 #include "answer/wire.h"
 
-static void put_position(Position position) {
+static void put_position(SourcePosition position) {
     const char *slash = position.path != NULL ? strrchr(position.path, '/') : NULL;
     wire_put_number(position.line);
     wire_put_string(position.function);
@@ -14,49 +14,48 @@ static void put_position(Position position) {
 }
 
 void answer_frames(Code code) {
-    Positions positions = source_positions(code);
+    SourcePositions positions = source_positions(code);
     wire_put_number(positions.count);
     FOR_EACH(position, positions) {
         put_position(*position);
     }
 }
 
-static Subject find_subject(const Question *question) {
-    Subject subject = {.certain = true, .high = (int64_t)question->facts.size_bytes};
-    if (question->stated_type != NULL && subject_as_stated(question, &subject))
-        return subject;
+static MemoryOwner find_owner(const Question *question) {
+    MemoryOwner owner = {.certain = true, .high = (int64_t)question->facts.size_bytes};
+    if (question->stated_type != NULL && owner_as_stated(question, &owner))
+        return owner;
     if (question->facts.storage == STORAGE_BLOCK)
-        subject_in_block(question, &subject);
+        owner_in_block(question, &owner);
     else if (question->facts.storage == STORAGE_FRAME)
-        subject_in_frame(question, &subject);
+        owner_in_frame(question, &owner);
     else if (question->facts.storage == STORAGE_DYNAMIC)
-        subject_in_dynamic_frame(question, &subject);
+        owner_in_dynamic_frame(question, &owner);
 
-    if (subject.may_be_header)
-        subject.certain &= subject_has_witness(question, subject.object);
+    if (owner.may_be_header)
+        owner.certain &= element_was_used(question, owner.object);
 
     /* Bytes stay bytes if they are read as numbers, but not if they are read as a class. */
-    Subject as_read = subject;
-    const Type *type = subject.object.type;
-    if ((type == NULL || type_is_raw(type)) && subject_as_read(question, &as_read) &&
+    MemoryOwner as_read = owner;
+    const Type *type = owner.object.type;
+    if ((type == NULL || type_is_raw(type)) && owner_as_read(question, &as_read) &&
         (type == NULL || type_is_class(type_innermost(as_read.object.type))))
         return as_read;
-    return subject;
+    return owner;
 }
 
 static uint64_t variable_key(const Variable *variable) {
     if (variable == NULL)
         return 0;
-    Position declaration = source_declaration(variable);
+    SourcePosition declaration = source_declaration(variable);
     return hash_string(hash_string(declaration.line, declaration.path), variable->name);
 }
 
 void answer_key(const Question *question) {
-    Subject subject = find_subject(question);
-    KeyAnswer answer = {variable_key(subject.variable), 8 * subject.low,
-                        .length_bits = 8 * (subject.high - subject.low)};
-    if (subject.object.type != NULL) {
-        Path path = path_to(subject.object, (int64_t)question->facts.bit, question);
+    MemoryOwner owner = find_owner(question);
+    KeyAnswer answer = {variable_key(owner.variable), 8 * owner.low, .length_bits = 8 * (owner.high - owner.low)};
+    if (owner.object.type != NULL) {
+        MemberPath path = path_to(owner.object, (int64_t)question->facts.bit, question);
         /* With all indices at 0, each member and each hole has an offset of its own. */
         KeyAnswer leaf = {.start_bit = path.leaf.start_bit, .length_bits = path.leaf.length_bits, .rank = path.n_axes};
         for (uint32_t i = 0; i < path.n_axes; i++) {
@@ -72,7 +71,7 @@ void answer_key(const Question *question) {
                                                    : leaf.start_bit - path.root.start_bit) |
                        1;
         /* Plain bytes may have objects among them. */
-        bool is_uniform = !subject.only_for_this_read && !type_is_raw(subject.object.type);
+        bool is_uniform = !owner.only_for_this_read && !type_is_raw(owner.object.type);
         answer.key = leaf.key;
         if (is_uniform && (int64_t)leaf.start_bit >= 0)
             answer = leaf;
@@ -83,13 +82,13 @@ void answer_key(const Question *question) {
 }
 
 void answer_name(const Question *question) {
-    Subject subject = find_subject(question);
+    MemoryOwner owner = find_owner(question);
     int64_t bit = (int64_t)question->facts.bit;
-    NameFacts facts = {.size_bytes = question->facts.size_bytes, .offset_bits = bit, .certain = subject.certain};
-    const char *strings[NAME_STRINGS] = {[NAME_VARIABLE] = subject.name, [NAME_TYPE] = question->stated_type};
-    Rows members = {0};
-    if (subject.object.type != NULL) {
-        Path path = path_to(subject.object, bit, question);
+    NameFacts facts = {.size_bytes = question->facts.size_bytes, .offset_bits = bit, .certain = owner.certain};
+    const char *strings[NAME_STRINGS] = {[NAME_VARIABLE] = owner.name, [NAME_TYPE] = question->stated_type};
+    MemberRows members = {0};
+    if (owner.object.type != NULL) {
+        MemberPath path = path_to(owner.object, bit, question);
         int64_t start_bit = path.root.start_bit;
         facts.size_bytes = path.root.length_bits / 8;
         facts.offset_bits = bit - start_bit;
@@ -117,11 +116,11 @@ void answer_name(const Question *question) {
     wire_put(&facts, sizeof facts);
     for (int i = 0; i < NAME_STRINGS; i++)
         wire_put_string(strings[i]);
-    wire_put_number((subject.builder != NULL) + (subject.variable != NULL));
-    if (subject.builder != NULL)
-        put_position(source_declaration(subject.builder));
-    if (subject.variable != NULL)
-        put_position(source_declaration(subject.variable));
+    wire_put_number((owner.builder != NULL) + (owner.variable != NULL));
+    if (owner.builder != NULL)
+        put_position(source_declaration(owner.builder));
+    if (owner.variable != NULL)
+        put_position(source_declaration(owner.variable));
     wire_put_number(members.count);
     for (size_t i = 0; i < members.count; i++) {
         wire_put(&members.rows[i].facts, sizeof members.rows[i].facts);

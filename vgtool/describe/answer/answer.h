@@ -1,4 +1,4 @@
-/* Puts the answer to each kind of question on the wire. */
+/* Works out the answer to each kind of question, and writes it to the tool. */
 #ifndef UNDEFGRIND_DESCRIBE_ANSWER_H
 #define UNDEFGRIND_DESCRIBE_ANSWER_H
 

@@ -54,6 +54,7 @@ const char *wire_take_string(void) {
 }
 
 void wire_put(const void *item, size_t size) {
+    assert(answer != NULL);
     fwrite(item, 1, size, answer);
 }
 
@@ -73,4 +74,5 @@ void wire_send(void) {
     fwrite(answer_bytes, 1, size, stdout);
     require(fflush(stdout) == 0);
     free(answer_bytes);
+    answer = NULL;
 }

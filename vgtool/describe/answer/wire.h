@@ -1,5 +1,5 @@
-/* Questions from standard input and answers to standard output, as naming/protocol.h lays them out. A question that
-   ends too soon ends the program. */
+/* Reads questions from standard input and writes answers to standard output, in the format of the tool's protocol.h.
+   A question that ends too soon ends the program. */
 #ifndef UNDEFGRIND_DESCRIBE_WIRE_H
 #define UNDEFGRIND_DESCRIBE_WIRE_H
 

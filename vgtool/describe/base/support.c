@@ -19,6 +19,10 @@ void *lasting(size_t size) {
     return checked(calloc(1, size));
 }
 
+void *lasting_copy(const void *item, size_t size) {
+    return memcpy(lasting(size), item, size);
+}
+
 const char *lasting_string(const char *string) {
     return string != NULL ? checked(strdup(string)) : NULL;
 }
@@ -112,6 +116,7 @@ void *map_get(const Map *map, uint64_t key) {
 }
 
 void map_put(Map *map, uint64_t key, void *value) {
+    assert(value != NULL);
     if (2 * map->count >= map->capacity) {
         Map old = *map;
         map->capacity = MAX(16, 2 * old.capacity);

@@ -1,7 +1,9 @@
-/* Memory, strings and containers. Running out of memory ends the program, which the tool survives. */
+/* What every part of the describer needs: memory, strings, hashes and two containers.
+   Running out of memory ends the program, which the tool survives. */
 #ifndef UNDEFGRIND_DESCRIBE_SUPPORT_H
 #define UNDEFGRIND_DESCRIBE_SUPPORT_H
 
+#include <assert.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -13,6 +15,7 @@
 
 /* Zeroed, and never freed: what is learnt of a module holds for the whole run. */
 void *lasting(size_t size);
+void *lasting_copy(const void *item, size_t size);
 const char *lasting_string(const char *string);
 
 /* These last until scratch_reset, which follows each answer. */

@@ -2,13 +2,13 @@
 
 enum { DEEPEST_SCOPE = 256, MOST_INSTRUCTIONS = 1 << 18 };
 
-typedef struct Graph {
-    Instructions all;
+typedef struct FlowGraph {
+    AsmInstructions all;
     Map predecessors; /* Instructions, by address */
-} Graph;
+} FlowGraph;
 
-/* A class that is passed or returned by value may take any number of registers, so the parameters after one have none
- * for sure. */
+/* Returns the register in which a parameter arrives. A class that is passed by value may take any number of registers,
+   so the parameters after one get NO_REGISTER. */
 static int next_argument_register(Dwarf_Die *parameter, int *used) {
     Dwarf_Die type;
     if (!die_reference(parameter, DW_AT_type, &type) || dwarf_peel_type(&type, &type) != 0 || die_is_class(&type))
@@ -18,12 +18,13 @@ static int next_argument_register(Dwarf_Die *parameter, int *used) {
     return *used < N_ARGUMENT_REGISTERS ? argument_registers[(*used)++] : NO_REGISTER;
 }
 
-static void add_scope(Function *function, Dwarf_Die *die, const Scope *parent) {
-    Scope *scope = lasting(sizeof *scope);
+static void add_scope(Function *function, Dwarf_Die *die, const CodeScope *parent) {
+    CodeScope *scope = lasting(sizeof *scope);
     bool is_block = parent != NULL && dwarf_tag(die) != DW_TAG_inlined_subroutine;
-    *scope = (Scope){*die, parent, is_block ? parent->routine : scope, .depth = parent != NULL ? parent->depth + 1 : 0};
+    *scope =
+        (CodeScope){*die, parent, is_block ? parent->routine : scope, .depth = parent != NULL ? parent->depth + 1 : 0};
     Dwarf_Addr base;
-    Span span;
+    CodeRange span;
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &span.low, &span.high)) > 0;)
         LIST_ADD(scope->spans, span);
     LIST_ADD(function->scopes, scope);
@@ -47,7 +48,7 @@ static void add_scope(Function *function, Dwarf_Die *die, const Scope *parent) {
     }
 }
 
-bool scope_covers(const Scope *scope, uint64_t address) {
+bool scope_covers(const CodeScope *scope, uint64_t address) {
     FOR_EACH(span, scope->spans) {
         if (span->low <= address && address < span->high)
             return true;
@@ -59,7 +60,7 @@ bool scope_covers(const Scope *scope, uint64_t address) {
 Function *function_at(Code code) {
     static Map functions;
     static Function *last;
-    if (last != NULL && last->module == code.module && scope_covers(last->scopes.items[0], code.address))
+    if (last != NULL && last->module == code.module && scope_covers(function_body(last), code.address))
         return last;
     Dwarf_Die die;
     if (!die_function_at(code, &die))
@@ -74,8 +75,8 @@ Function *function_at(Code code) {
     return last;
 }
 
-const Scope *function_routine_at(const Function *function, uint64_t address) {
-    const Scope *innermost = function->scopes.items[0];
+const CodeScope *function_routine_at(const Function *function, uint64_t address) {
+    const CodeScope *innermost = function_body(function);
     FOR_EACH(scope, function->scopes) {
         if ((*scope)->routine == *scope && (*scope)->depth > innermost->depth && scope_covers(*scope, address))
             innermost = *scope;
@@ -83,12 +84,12 @@ const Scope *function_routine_at(const Function *function, uint64_t address) {
     return innermost;
 }
 
-bool routine_is_library(const Scope *routine) {
+bool routine_is_library(const CodeScope *routine) {
     Dwarf_Die *die = (Dwarf_Die *)&routine->die;
     return name_is_library(die_qualified_name(die)) || starts_with(dwarf_diename(die), "operator new");
 }
 
-const Type *routine_constructs(Module *module, const Scope *routine) {
+const Type *routine_constructs(ElfModule *module, const CodeScope *routine) {
     Dwarf_Die class;
     const char *name = dwarf_diename((Dwarf_Die *)&routine->die);
     if (name != NULL && die_parent((Dwarf_Die *)&routine->die, &class) && die_is_class(&class)) {
@@ -100,24 +101,32 @@ const Type *routine_constructs(Module *module, const Scope *routine) {
     return &type_opaque;
 }
 
+const Type *function_result(const Function *function) {
+    return type_of(function->module, (Dwarf_Die *)&function_body(function)->die);
+}
+
+const Type *variable_type(const Function *function, const Variable *variable) {
+    return type_of(function->module, (Dwarf_Die *)&variable->die);
+}
+
 const Type *function_result_in_memory(const Function *function) {
-    const Type *result = type_of(function->module, &function->scopes.items[0]->die);
+    const Type *result = function_result(function);
     return type_is_class(result) && result->size > 2 * WORD_BYTES ? result : NULL;
 }
 
-static const Graph *graph_of(Function *function) {
+static const FlowGraph *graph_of(Function *function) {
     if (function->graph != NULL)
         return function->graph;
-    Graph *graph = function->graph = lasting(sizeof *graph);
-    FOR_EACH(span, function->scopes.items[0]->spans) {
+    FlowGraph *graph = function->graph = lasting(sizeof *graph);
+    FOR_EACH(span, function_body(function)->spans) {
         for (uint64_t address = span->low; address < span->high && graph->all.count < MOST_INSTRUCTIONS;) {
-            const Instruction *instruction = instruction_at((Code){function->module, address});
+            const AsmInstruction *instruction = instruction_at((Code){function->module, address});
             if (instruction == NULL)
                 break;
             LIST_ADD(graph->all, instruction);
             uint64_t successors[2];
             for (int i = 0, count = instruction_successors(instruction, successors); i < count; i++) {
-                Instructions *before = map_get(&graph->predecessors, successors[i]) ?: lasting(sizeof *before);
+                AsmInstructions *before = map_get(&graph->predecessors, successors[i]) ?: lasting(sizeof *before);
                 LIST_ADD(*before, instruction);
                 map_put(&graph->predecessors, successors[i], before);
             }
@@ -127,16 +136,16 @@ static const Graph *graph_of(Function *function) {
     return graph;
 }
 
-Instructions function_instructions(Function *function) {
+AsmInstructions function_instructions(Function *function) {
     return graph_of(function)->all;
 }
 
-Instructions function_predecessors(Function *function, const Instruction *instruction) {
-    const Instructions *before = map_get(&graph_of(function)->predecessors, instruction->code.address);
-    return before != NULL ? *before : (Instructions){NULL, 0};
+AsmInstructions function_predecessors(Function *function, const AsmInstruction *instruction) {
+    const AsmInstructions *before = map_get(&graph_of(function)->predecessors, instruction->code.address);
+    return before != NULL ? *before : (AsmInstructions){NULL, 0};
 }
 
-const Instruction *function_instruction_over(Function *function, uint64_t address) {
+const AsmInstruction *function_instruction_over(Function *function, uint64_t address) {
     FOR_EACH(instruction, graph_of(function)->all) {
         if ((*instruction)->code.address <= address && address < (*instruction)->next)
             return *instruction;

@@ -1,9 +1,9 @@
 #include "code/pointers.h"
 
-uint64_t pointers_registers(const Pointers *pointers) {
-    uint64_t mask = 0;
+RegisterMask pointers_registers(const Pointers *pointers) {
+    RegisterMask mask = 0;
     for (int reg = 0; reg < N_REGISTERS; reg++)
-        mask |= (uint64_t)(pointers->registers[reg] != 0) << reg;
+        mask |= pointers->registers[reg] != 0 ? REGISTER_BIT(reg) : 0;
     return mask;
 }
 
@@ -11,20 +11,19 @@ bool pointers_any(const Pointers *pointers) {
     return pointers->n_slots != 0 || pointers_registers(pointers) != 0;
 }
 
-static int find_slot(const Pointers *pointers, Slot slot) {
+static int find_slot(const Pointers *pointers, FrameSlot slot) {
     int i = 0;
-    while (i < pointers->n_slots &&
-           (pointers->slots[i].slot.base != slot.base || pointers->slots[i].slot.offset != slot.offset))
+    while (i < pointers->n_slots && !slot_equal(pointers->slots[i].slot, slot))
         i++;
     return i;
 }
 
-uint64_t pointers_in_slot(const Pointers *pointers, Slot slot) {
+uint64_t pointers_in_slot(const Pointers *pointers, FrameSlot slot) {
     int i = find_slot(pointers, slot);
     return i < pointers->n_slots ? pointers->slots[i].value : 0;
 }
 
-void pointers_set_slot(Pointers *pointers, Slot slot, uint64_t value) {
+void pointers_set_slot(Pointers *pointers, FrameSlot slot, uint64_t value) {
     int i = find_slot(pointers, slot);
     if (i < pointers->n_slots)
         pointers->slots[i] = pointers->slots[--pointers->n_slots];
@@ -34,25 +33,26 @@ void pointers_set_slot(Pointers *pointers, Slot slot, uint64_t value) {
     }
 }
 
-uint64_t pointers_in_operand(const Pointers *pointers, Code code, const Operand *operand, int word) {
-    Slot slot;
+uint64_t pointers_in_operand(const Pointers *pointers, Code code, const AsmOperand *operand, int word) {
+    assert(word == 0 || word == 1);
+    FrameSlot slot;
     if (operand->size < WORD_BYTES * (word + 1))
         return 0;
     if (operand->kind == OPERAND_REGISTER)
-        return pointers->registers[operand->reg + word * XMM_HIGH];
+        return pointers->registers[operand->reg + word * SECOND_WORD];
     if (pointers->n_slots == 0 || !slot_of_operand(code, operand, &slot))
         return 0;
-    return pointers_in_slot(pointers, (Slot){slot.base, slot.offset + word * WORD_BYTES});
+    return pointers_in_slot(pointers, (FrameSlot){slot.base, slot.offset + word * WORD_BYTES});
 }
 
-uint64_t pointers_address(const Pointers *pointers, const Operand *memory) {
+uint64_t pointers_address(const Pointers *pointers, const AsmOperand *memory) {
     uint64_t base = memory->reg != NO_REGISTER ? pointers->registers[memory->reg] : 0;
     if (base == 0 && memory->index != NO_REGISTER && memory->scale == 1)
         base = pointers->registers[memory->index];
     return base != 0 ? base + memory->value : 0;
 }
 
-static uint64_t compute(Operation operation, uint64_t left, uint64_t constant) {
+static uint64_t compute(AsmOperation operation, uint64_t left, uint64_t constant) {
     switch (operation) {
     case OP_ADD:
         return left + constant;
@@ -69,14 +69,14 @@ static uint64_t compute(Operation operation, uint64_t left, uint64_t constant) {
     }
 }
 
-void pointers_run(Pointers *pointers, const Instruction *instruction) {
+void pointers_run(Pointers *pointers, const AsmInstruction *instruction) {
     Code code = instruction->code;
-    const Operand *target = &instruction->target;
-    const Operand *right = &instruction->right;
+    const AsmOperand *target = &instruction->target;
+    const AsmOperand *right = &instruction->right;
     uint64_t left_value = pointers_in_operand(pointers, code, &instruction->left, 0);
     uint64_t right_value = pointers_in_operand(pointers, code, right, 0);
     uint64_t words[2] = {0, 0};
-    Operation operation = instruction->operation;
+    AsmOperation operation = instruction->operation;
     if (operation == OP_MOVE) {
         words[0] = right_value;
         words[1] = pointers_in_operand(pointers, code, right, 1);
@@ -99,13 +99,13 @@ void pointers_run(Pointers *pointers, const Instruction *instruction) {
             pointers->registers[reg] = 0;
     if (operation == OP_OTHER || operation > OP_PAIR)
         return;
-    Slot slot;
+    FrameSlot slot;
     bool to_slot = slot_of_operand(code, target, &slot);
     for (int word = 0; word < (target->size > WORD_BYTES ? 2 : 1); word++) {
         uint64_t value = target->size >= WORD_BYTES ? words[word] : 0;
         if (target->kind == OPERAND_REGISTER)
-            pointers->registers[target->reg + word * XMM_HIGH] = value;
+            pointers->registers[target->reg + word * SECOND_WORD] = value;
         else if (to_slot)
-            pointers_set_slot(pointers, (Slot){slot.base, slot.offset + word * WORD_BYTES}, value);
+            pointers_set_slot(pointers, (FrameSlot){slot.base, slot.offset + word * WORD_BYTES}, value);
     }
 }

@@ -6,7 +6,7 @@
 
 enum { LONGEST_LOOK_BACK = 64 };
 
-static const char *routine_title(const Scope *routine) {
+static const char *routine_title(const CodeScope *routine) {
     Dwarf_Die *die = (Dwarf_Die *)&routine->die;
     Dwarf_Attribute found;
     const char *symbol = dwarf_formstring(dwarf_attr_integrate(die, DW_AT_linkage_name, &found));
@@ -15,7 +15,7 @@ static const char *routine_title(const Scope *routine) {
 
 /* clang gives line 0 to an instruction that it made of several lines. The nearest before it in the same routine is the
    best that can be said. */
-static void add_line(Position *position, Code code, const Function *function) {
+static void add_line(SourcePosition *position, Code code, const Function *function) {
     Dwarf_Die unit;
     if (!die_unit_at(code, &unit))
         return;
@@ -30,17 +30,18 @@ static void add_line(Position *position, Code code, const Function *function) {
             return;
         }
         dwarf_lineaddr(row, &code.address);
-        if (function == NULL || !scope_covers(function->scopes.items[0], --code.address))
+        if (function == NULL || !scope_covers(function_body(function), --code.address))
             return;
     }
 }
 
-Positions source_positions(Code code) {
+SourcePositions source_positions(Code code) {
     const Function *function = function_at(code);
-    Position position = {.routine = function != NULL ? function_routine_at(function, code.address) : NULL};
+    SourcePosition position = {.routine = function != NULL ? function_routine_at(function, code.address) : NULL};
     add_line(&position, code, function);
-    Positions positions = {0, scratch((position.routine != NULL ? position.routine->depth + 1 : 1) * sizeof position)};
-    for (const Scope *routine = position.routine; routine != NULL; routine = routine_caller(routine)) {
+    SourcePositions positions = {
+        0, scratch((position.routine != NULL ? position.routine->depth + 1 : 1) * sizeof position)};
+    for (const CodeScope *routine = position.routine; routine != NULL; routine = routine_caller(routine)) {
         position.function = routine_title(routine);
         position.routine = routine;
         positions.items[positions.count++] = position;
@@ -52,14 +53,14 @@ Positions source_positions(Code code) {
     return positions;
 }
 
-Position source_declaration(const Variable *variable) {
+SourcePosition source_declaration(const Variable *variable) {
     Dwarf_Die *die = (Dwarf_Die *)&variable->die;
-    const Scope *routine = variable->scope->routine;
-    return (Position){routine_title(routine), die_file(die, DW_AT_decl_file), die_number(die, DW_AT_decl_line, 0),
-                      routine};
+    const CodeScope *routine = variable->scope->routine;
+    return (SourcePosition){routine_title(routine), die_file(die, DW_AT_decl_file), die_number(die, DW_AT_decl_line, 0),
+                            routine};
 }
 
-static const char *read_line(Position position) {
+static const char *read_line(SourcePosition position) {
     struct stat status;
     FILE *file = stat(position.path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(position.path, "r") : NULL;
     if (file == NULL)
@@ -75,12 +76,12 @@ static const char *read_line(Position position) {
     return text;
 }
 
-static const char *users_line(Stack stack) {
+static const char *users_line(CallStack stack) {
     static Map lines;
     for (size_t i = 0; i < stack.depth; i++) {
         if (stack.frames[i].module == NULL || module_is_runtime(stack.frames[i].module))
             continue;
-        Positions positions = source_positions(stack.frames[i]);
+        SourcePositions positions = source_positions(stack.frames[i]);
         FOR_EACH(position, positions) {
             if (position->path == NULL || (position->routine != NULL && routine_is_library(position->routine)))
                 continue;
@@ -97,7 +98,7 @@ static bool continues_identifier(char c) {
     return isalnum((unsigned char)c) || c == '_';
 }
 
-bool source_mentions(Stack stack, const char *identifier) {
+bool source_mentions(CallStack stack, const char *identifier) {
     if (identifier == NULL || *identifier == '\0')
         return false;
     const char *line = users_line(stack);

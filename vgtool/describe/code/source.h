@@ -1,4 +1,4 @@
-/* Positions in the client's source files. */
+/* Maps instructions and variables to lines of the client's source, and reads such a line when its text is evidence. */
 #ifndef UNDEFGRIND_DESCRIBE_SOURCE_H
 #define UNDEFGRIND_DESCRIBE_SOURCE_H
 
@@ -7,20 +7,20 @@
 typedef struct {
     const char *function, *path; /* either may be NULL */
     uint64_t line;
-    const Scope *routine; /* NULL without debug information */
-} Position;
+    const CodeScope *routine; /* NULL without debug information */
+} SourcePosition;
 
 typedef struct {
     size_t count;
-    Position *items; /* in scratch memory */
-} Positions;
+    SourcePosition *items; /* in scratch memory */
+} SourcePositions;
 
 /* The position of an instruction, and then those of the inlined calls that led to it. */
-Positions source_positions(Code code);
+SourcePositions source_positions(Code code);
 
-Position source_declaration(const Variable *variable);
+SourcePosition source_declaration(const Variable *variable);
 
 /* Whether the innermost line of the user's code on a stack has this identifier. False if the file cannot be read. */
-bool source_mentions(Stack stack, const char *identifier);
+bool source_mentions(CallStack stack, const char *identifier);
 
 #endif

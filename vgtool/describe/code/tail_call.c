@@ -9,23 +9,23 @@ static bool is_allocator(const char *import) {
            starts_with_one_of(import, WORDS("_Znwm", "_Znam"));
 }
 
-static const Instruction *only_jump_to(Function *from, Code inner, int chain);
+static const AsmInstruction *only_jump_to(Function *from, Code inner, int chain);
 
-static bool arrives(const Instruction *jump, Code inner, int chain) {
+static bool arrives(const AsmInstruction *jump, Code inner, int chain) {
     Callee callee = instruction_callee(jump);
     Function *function = function_at(callee.code);
     if (function == NULL)
         return module_is_runtime(inner.module) && is_allocator(callee.import);
-    bool is_inner = function->module == inner.module && scope_covers(function->scopes.items[0], inner.address);
+    bool is_inner = function->module == inner.module && scope_covers(function_body(function), inner.address);
     return is_inner || (chain < LONGEST_CHAIN && only_jump_to(function, inner, chain + 1) != NULL);
 }
 
-static const Instruction *only_jump_to(Function *from, Code inner, int chain) {
-    const Scope *body = from->scopes.items[0];
-    const Instruction *found = NULL;
-    Instructions all = function_instructions(from);
+static const AsmInstruction *only_jump_to(Function *from, Code inner, int chain) {
+    const CodeScope *body = function_body(from);
+    const AsmInstruction *found = NULL;
+    AsmInstructions all = function_instructions(from);
     FOR_EACH(item, all) {
-        const Instruction *at = *item;
+        const AsmInstruction *at = *item;
         bool leaves = at->right.kind != OPERAND_CONSTANT || !scope_covers(body, at->right.value);
         if (at->operation < OP_JUMP || at->operation > OP_IF_OTHER || !leaves || !arrives(at, inner, chain))
             continue;
@@ -37,12 +37,12 @@ static const Instruction *only_jump_to(Function *from, Code inner, int chain) {
 }
 
 Code tail_call_between(Code inner, Code caller) {
-    bool is_known = inner.module != NULL && caller.module != NULL && !module_is_runtime(caller.module);
-    Function *function = is_known ? function_at(caller) : NULL;
-    const Instruction *call = function != NULL ? function_instruction_over(function, caller.address) : NULL;
+    bool is_users = inner.module != NULL && caller.module != NULL && !module_is_runtime(caller.module);
+    Function *function = is_users ? function_at(caller) : NULL;
+    const AsmInstruction *call = function != NULL ? function_instruction_over(function, caller.address) : NULL;
     Function *callee = call != NULL ? function_at(instruction_callee(call).code) : NULL;
-    if (callee == NULL || (callee->module == inner.module && scope_covers(callee->scopes.items[0], inner.address)))
+    if (callee == NULL || (callee->module == inner.module && scope_covers(function_body(callee), inner.address)))
         return (Code){NULL, 0};
-    const Instruction *jump = only_jump_to(callee, inner, 1);
+    const AsmInstruction *jump = only_jump_to(callee, inner, 1);
     return jump != NULL ? (Code){jump->code.module, jump->next - 1} : (Code){NULL, 0};
 }

@@ -1,4 +1,4 @@
-/* Finds the functions that a stack lacks because they ended in a jump. */
+/* Finds the functions that are missing from a stack because they ended in a jump and not in a call. */
 #ifndef UNDEFGRIND_DESCRIBE_TAIL_CALL_H
 #define UNDEFGRIND_DESCRIBE_TAIL_CALL_H
 

@@ -2,11 +2,11 @@
 
 #include <ctype.h>
 
-typedef struct Entry {
-    struct Entry *namesake; /* of another size */
+typedef struct CatalogueEntry {
+    struct CatalogueEntry *namesake; /* of another size */
     Dwarf_Die die;
     uint64_t size;
-} Entry;
+} CatalogueEntry;
 
 typedef struct Catalogue {
     Map types;   /* by the hash of the qualified name */
@@ -55,13 +55,13 @@ static uint64_t key_of(NameHash hash) {
 }
 
 static void add_entry(Map *map, uint64_t key, Dwarf_Die *die) {
-    Entry *first = map_get(map, key);
+    CatalogueEntry *first = map_get(map, key);
     uint64_t size = die_number(die, DW_AT_byte_size, 0);
-    for (Entry *entry = first; entry != NULL; entry = entry->namesake)
+    for (CatalogueEntry *entry = first; entry != NULL; entry = entry->namesake)
         if (entry->size == size)
             return;
-    Entry *entry = lasting(sizeof *entry);
-    *entry = (Entry){first, *die, size};
+    CatalogueEntry *entry = lasting(sizeof *entry);
+    *entry = (CatalogueEntry){first, *die, size};
     map_put(map, key, entry);
 }
 
@@ -121,7 +121,7 @@ static void add_units(Catalogue *catalogue, Dwarf *dwarf) {
         add_children(catalogue, kind == DW_UT_skeleton && split.addr != NULL ? &split : &unit, (NameHash){0}, 0);
 }
 
-static const Catalogue *catalogue_of(Module *module) {
+static const Catalogue *catalogue_of(ElfModule *module) {
     if (module->catalogue == NULL) {
         module->catalogue = lasting(sizeof(Catalogue));
         Dwarf *dwarf = module_dwarf(module);
@@ -131,16 +131,17 @@ static const Catalogue *catalogue_of(Module *module) {
     return module->catalogue;
 }
 
-static bool find_type(Module *module, uint64_t key, uint64_t size_hint, Definition *definition) {
+static bool find_type(ElfModule *module, uint64_t key, uint64_t size_hint, TypeDefinition *definition) {
     if (module == NULL || module_is_runtime(module))
         return false;
-    const Entry *best = NULL;
+    const CatalogueEntry *best = NULL;
     int best_fit = -1;
-    for (const Entry *entry = map_get(&catalogue_of(module)->types, key); entry != NULL; entry = entry->namesake) {
+    for (const CatalogueEntry *entry = map_get(&catalogue_of(module)->types, key); entry != NULL;
+         entry = entry->namesake) {
         /* A typedef has no size, and gives way to the struct of the same name. */
         int fit = entry->size == 0 ? 0 : size_hint == entry->size ? 3 : size_hint % entry->size == 0 ? 2 : 1;
         if (fit >= best_fit) {
-            *definition = (Definition){module, entry->die, .ambiguous = fit == best_fit};
+            *definition = (TypeDefinition){module, entry->die, .ambiguous = fit == best_fit};
             best = entry;
             best_fit = fit;
         }
@@ -148,7 +149,7 @@ static bool find_type(Module *module, uint64_t key, uint64_t size_hint, Definiti
     return best != NULL;
 }
 
-bool catalogue_type(Module *first, const char *name, uint64_t size_hint, Definition *definition) {
+bool catalogue_type(ElfModule *first, const char *name, uint64_t size_hint, TypeDefinition *definition) {
     uint64_t key = key_of(hash_name((NameHash){0}, name));
     bool found = find_type(first, key, size_hint, definition);
     for (uint64_t number = 1; !found && module_numbered(number) != NULL; number++)
@@ -157,7 +158,7 @@ bool catalogue_type(Module *first, const char *name, uint64_t size_hint, Definit
 }
 
 bool catalogue_static(Code start, Dwarf_Die *variable) {
-    const Entry *entry = map_get(&catalogue_of(start.module)->statics, start.address);
+    const CatalogueEntry *entry = map_get(&catalogue_of(start.module)->statics, start.address);
     if (entry != NULL)
         *variable = entry->die;
     return entry != NULL;

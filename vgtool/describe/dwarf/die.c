@@ -66,23 +66,23 @@ uint64_t die_static_address(Dwarf_Die *variable) {
 typedef struct {
     uint64_t low, high;
     Dwarf_Die die;
-} Range;
+} DieRange;
 
-typedef struct UnitRanges {
-    LIST(Range) list;
-} Ranges;
+typedef struct DieRanges {
+    LIST(DieRange) list;
+} DieRanges;
 
-static void add_ranges(Ranges *ranges, Dwarf_Die *die) {
+static void add_ranges(DieRanges *ranges, Dwarf_Die *die) {
     Dwarf_Addr base;
     Dwarf_Addr low;
     Dwarf_Addr high;
     /* The linker moves the functions that it discards to address 0 or 1. */
     for (ptrdiff_t next = 0; (next = dwarf_ranges(die, next, &base, &low, &high)) > 0;)
         if (low > 1)
-            LIST_ADD(ranges->list, (Range){low, high, *die});
+            LIST_ADD(ranges->list, (DieRange){low, high, *die});
 }
 
-static bool find_range(const Ranges *ranges, uint64_t address, Dwarf_Die *die) {
+static bool find_range(const DieRanges *ranges, uint64_t address, Dwarf_Die *die) {
     FOR_EACH(range, ranges->list) {
         if (range->low <= address && address < range->high) {
             *die = range->die;
@@ -98,7 +98,7 @@ bool die_unit_at(Code code, Dwarf_Die *unit) {
     if (dwarf == NULL)
         return false;
     if (code.module->unit_ranges == NULL) {
-        code.module->unit_ranges = lasting(sizeof(Ranges));
+        code.module->unit_ranges = lasting(sizeof(DieRanges));
         for (Dwarf_CU *next = NULL; dwarf_get_units(dwarf, next, &next, NULL, NULL, unit, NULL) == 0;)
             add_ranges(code.module->unit_ranges, unit);
     }
@@ -110,12 +110,8 @@ bool die_unit_at(Code code, Dwarf_Die *unit) {
 typedef struct {
     Map parents; /* by the address of the child's entry */
     Map statics; /* by their own address */
-    Ranges functions;
+    DieRanges functions;
 } UnitIndex;
-
-static Dwarf_Die *lasting_die(Dwarf_Die *die) {
-    return memcpy(lasting(sizeof *die), die, sizeof *die);
-}
 
 static void index_children(UnitIndex *index, Dwarf_Die *parent, int depth) {
     Dwarf_Die *kept = NULL;
@@ -123,14 +119,14 @@ static void index_children(UnitIndex *index, Dwarf_Die *parent, int depth) {
         int tag = dwarf_tag(&child);
         bool is_scope = tag == DW_TAG_namespace || tag == DW_TAG_subprogram || die_is_class(&child);
         if (depth > 0 && (is_scope || tag == DW_TAG_typedef || tag == DW_TAG_enumeration_type)) {
-            kept = kept != NULL ? kept : lasting_die(parent);
+            kept = kept != NULL ? kept : lasting_copy(parent, sizeof *parent);
             map_put(&index->parents, (uint64_t)child.addr, kept);
         }
         if (tag == DW_TAG_subprogram)
             add_ranges(&index->functions, &child);
         uint64_t address = tag == DW_TAG_variable ? die_static_address(&child) : 0;
         if (address != 0)
-            map_put(&index->statics, address, lasting_die(&child));
+            map_put(&index->statics, address, lasting_copy(&child, sizeof child));
         if ((is_scope || tag == DW_TAG_lexical_block || tag == DW_TAG_module) && depth < DEEPEST_NESTING)
             index_children(index, &child, depth + 1);
     }

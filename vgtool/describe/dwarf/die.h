@@ -1,4 +1,5 @@
-/* Entries of the debug information, and what libdw leaves to its users: their parents, and finding them by address. */
+/* Reads entries of the debug information (DIEs). It also adds what libdw leaves to its users: an entry's parent, its
+   qualified name, and the entry at an address. */
 #ifndef UNDEFGRIND_DESCRIBE_DIE_H
 #define UNDEFGRIND_DESCRIBE_DIE_H
 

@@ -3,7 +3,7 @@
 #include <dwarf.h>
 #include <gelf.h>
 
-static LIST(Module *) modules;
+static LIST(ElfModule *) modules;
 static char *debug_folders = ":.debug:/usr/lib/debug";
 
 void module_set_extra_folder(const char *folder) {
@@ -11,16 +11,16 @@ void module_set_extra_folder(const char *folder) {
 }
 
 void module_add(const char *path, ModuleFacts facts) {
-    Module *module = lasting(sizeof *module);
-    *module = (Module){.path = lasting_string(path != NULL ? path : ""), .facts = facts};
+    ElfModule *module = lasting(sizeof *module);
+    *module = (ElfModule){.path = lasting_string(path != NULL ? path : ""), .facts = facts};
     LIST_ADD(modules, module);
 }
 
-Module *module_numbered(uint64_t number) {
+ElfModule *module_numbered(uint64_t number) {
     return number - 1 < modules.count ? modules.items[number - 1] : NULL;
 }
 
-bool module_is_runtime(const Module *module) {
+bool module_is_runtime(const ElfModule *module) {
     const char *slash = strrchr(module->path, '/');
     return starts_with_one_of(slash, WORDS("/libc.so", "/libm.so", "/libstdc++.so", "/libc++.so", "/libc++abi.so",
                                            "/libgcc_s.so", "/ld-linux", "/vgpreload_", "/undefgrind-"));
@@ -35,7 +35,7 @@ static bool has_same_text(Elf *elf, ModuleFacts facts) {
 }
 
 /* libdw asks a debuginfod server only if the environment names one, and the tool passes an empty environment. */
-static bool open_module(Module *module) {
+static bool open_module(ElfModule *module) {
     static const Dwfl_Callbacks callbacks = {.find_debuginfo = dwfl_standard_find_debuginfo,
                                              .section_address = dwfl_offline_section_address,
                                              .debuginfo_path = &debug_folders};
@@ -52,7 +52,7 @@ static bool open_module(Module *module) {
     return module->elf != NULL;
 }
 
-Dwarf *module_dwarf(Module *module) {
+Dwarf *module_dwarf(ElfModule *module) {
     Dwarf_Addr bias;
     if (!open_module(module))
         return NULL;
@@ -79,34 +79,34 @@ const uint8_t *module_bytes(Code code, size_t *size) {
 }
 
 static int compare_symbols(const void *a, const void *b) {
-    const Symbol *left = a;
-    const Symbol *right = b;
+    const ElfSymbol *left = a;
+    const ElfSymbol *right = b;
     return (left->start > right->start) - (left->start < right->start);
 }
 
 static int compare_with_symbol(const void *address, const void *item) {
-    const Symbol *symbol = item;
+    const ElfSymbol *symbol = item;
     return *(const uint64_t *)address < symbol->start ? -1 : *(const uint64_t *)address - symbol->start >= symbol->size;
 }
 
 /* libdw's own look-up goes through all symbols each time. */
 const char *module_symbol(Code code, uint64_t *start) {
-    Module *module = code.module;
+    ElfModule *module = code.module;
     if (!open_module(module))
         return NULL;
     if (module->symbols.count == 0) {
-        LIST_ADD(module->symbols, (Symbol){0});
+        LIST_ADD(module->symbols, (ElfSymbol){0});
         for (int i = 1, count = dwfl_module_getsymtab(module->dwfl); i < count; i++) {
             GElf_Sym symbol;
             GElf_Addr address;
             const char *name = dwfl_module_getsym_info(module->dwfl, i, &symbol, &address, NULL, NULL, NULL);
             if (name != NULL && symbol.st_size != 0 && GELF_ST_TYPE(symbol.st_info) != STT_TLS)
-                LIST_ADD(module->symbols, (Symbol){address, symbol.st_size, name});
+                LIST_ADD(module->symbols, (ElfSymbol){address, symbol.st_size, name});
         }
-        qsort(module->symbols.items, module->symbols.count, sizeof(Symbol), compare_symbols);
+        qsort(module->symbols.items, module->symbols.count, sizeof(ElfSymbol), compare_symbols);
     }
-    const Symbol *symbol =
-        bsearch(&code.address, module->symbols.items, module->symbols.count, sizeof(Symbol), compare_with_symbol);
+    const ElfSymbol *symbol =
+        bsearch(&code.address, module->symbols.items, module->symbols.count, sizeof(ElfSymbol), compare_with_symbol);
     if (symbol == NULL)
         return NULL;
     *start = symbol->start;
@@ -121,7 +121,7 @@ static const char *dynamic_symbol(Elf *elf, size_t table, size_t index, GElf_Sym
     return elf_strptr(elf, header.sh_link, symbol->st_name);
 }
 
-static void read_dynamic_symbols(Module *module) {
+static void read_dynamic_symbols(ElfModule *module) {
     if (!open_module(module) || !map_add(&module->exports, 0))
         return;
     GElf_Shdr header;
@@ -133,7 +133,7 @@ static void read_dynamic_symbols(Module *module) {
             continue;
         for (int i = 0; header.sh_type == SHT_RELA && gelf_getrela(elf_getdata(section, NULL), i, &entry); i++) {
             uint64_t kind = GELF_R_TYPE(entry.r_info);
-            if ((kind == R_X86_64_JUMP_SLOT || kind == R_X86_64_GLOB_DAT) &&
+            if ((kind == RELOCATION_OF_FUNCTION || kind == RELOCATION_OF_ADDRESS) &&
                 (name = dynamic_symbol(module->elf, header.sh_link, GELF_R_SYM(entry.r_info), &symbol)) != NULL)
                 map_put(&module->imports, entry.r_offset, (void *)name);
         }

@@ -1,19 +1,19 @@
-/* The client's programs and libraries. Addresses are those in the module's file. A module is opened when first needed;
-   one that is missing, replaced or stripped simply has less to tell. */
+/* Opens the client's programs and libraries, and reads their ELF side: bytes, symbols, imports and frame rules.
+   A module is opened when it is first needed. One that is missing, replaced or stripped just has less to tell. */
 #ifndef UNDEFGRIND_DESCRIBE_MODULE_H
 #define UNDEFGRIND_DESCRIBE_MODULE_H
 
 #include <elfutils/libdwfl.h>
 
 #include "naming/protocol.h"
-#include "base/support.h"
+#include "arch/arch.h"
 
 typedef struct {
     uint64_t start, size;
     const char *name;
-} Symbol;
+} ElfSymbol;
 
-typedef struct {
+struct ElfModule {
     const char *path;
     ModuleFacts facts;
 
@@ -22,24 +22,13 @@ typedef struct {
     Elf *elf;
     Dwarf *dwarf;
     Map imports, exports;
-    LIST(Symbol) symbols; /* by address */
+    LIST(ElfSymbol) symbols; /* by address */
 
     /* Caches that other files keep. */
-    struct UnitRanges *unit_ranges;
+    struct DieRanges *unit_ranges;
     struct Catalogue *catalogue;
     Map instructions;
-} Module;
-
-typedef struct {
-    Module *module; /* NULL if the address is in none */
-    uint64_t address;
-} Code;
-
-/* Innermost first. A caller's address is in the last byte of its call. */
-typedef struct {
-    size_t depth;
-    const Code *frames;
-} Stack;
+};
 
 /* Separate debug files are also looked for under this folder, as with Valgrind's --extra-debuginfo-path. */
 void module_set_extra_folder(const char *folder);
@@ -47,13 +36,13 @@ void module_set_extra_folder(const char *folder);
 void module_add(const char *path, ModuleFacts facts);
 
 /* From 1; NULL past the last. */
-Module *module_numbered(uint64_t number);
+ElfModule *module_numbered(uint64_t number);
 
 /* NULL if it has no debug information. */
-Dwarf *module_dwarf(Module *module);
+Dwarf *module_dwarf(ElfModule *module);
 
 /* The C and C++ run-time libraries and Valgrind's preloads, which know none of the client's types. */
-bool module_is_runtime(const Module *module);
+bool module_is_runtime(const ElfModule *module);
 
 /* The file's bytes from an address to the end of its segment, or NULL. */
 const uint8_t *module_bytes(Code code, size_t *size);

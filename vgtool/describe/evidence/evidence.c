@@ -1,20 +1,20 @@
 #include "evidence/evidence.h"
 
-void evidence_add_view(Evidence *evidence, View view) {
+void evidence_add_view(Evidence *evidence, TypeView view) {
     if (view.type->kind == TYPE_OPAQUE || view.offset < 0)
         return;
-    FOR_EACH(known, evidence->views) {
-        if (known->type == view.type && known->offset == view.offset && known->kind == view.kind)
+    FOR_EACH(earlier, evidence->views) {
+        if (earlier->type == view.type && earlier->offset == view.offset && earlier->kind == view.kind)
             return;
     }
     LIST_ADD(evidence->views, view);
 }
 
-void evidence_add_holder(Evidence *evidence, Holder holder) {
+void evidence_add_holder(Evidence *evidence, PointerHolder holder) {
     if (holder.name == NULL || equal(holder.name, "this") || holder.offset < 0)
         return;
-    FOR_EACH(known, evidence->holders) {
-        if (equal(known->name, holder.name) && known->frame == holder.frame)
+    FOR_EACH(earlier, evidence->holders) {
+        if (equal(earlier->name, holder.name) && earlier->frame == holder.frame)
             return;
     }
     LIST_ADD(evidence->holders, holder);
@@ -36,7 +36,8 @@ void evidence_free(Evidence *evidence) {
 }
 
 /* Whether a holder only keeps the pointer until a later one, its real owner, takes it. */
-static bool gives_way(const Evidence *evidence, const Question *question, const Holder *holder, const Holder *later) {
+static bool gives_way(const Evidence *evidence, const Question *question, const PointerHolder *holder,
+                      const PointerHolder *later) {
     if (later->in_callee || holder->is_object)
         return false;
     if (holder->in_callee || later->is_object)
@@ -57,8 +58,8 @@ static bool gives_way(const Evidence *evidence, const Question *question, const 
     return later->variable == NULL && (is_stopgap || starts_with(question->allocator, "realloc"));
 }
 
-const Holder *evidence_choose_holder(const Evidence *evidence, const Question *question, int64_t offset) {
-    const Holder *best = NULL;
+const PointerHolder *evidence_choose_holder(const Evidence *evidence, const Question *question, int64_t offset) {
+    const PointerHolder *best = NULL;
     /* First those that point to the object itself, then those that point to the block around it. */
     for (int pass = 0; pass < 2 && (best == NULL || best->in_callee); pass++) {
         FOR_EACH(holder, evidence->holders) {

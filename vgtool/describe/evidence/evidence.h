@@ -1,4 +1,7 @@
-/* What the code around a piece of memory says about it. Offsets are in bytes from the memory's start. */
+/* Collects and weighs what the code says about a piece of memory, since nothing records the type of a heap block.
+
+   A "view" is a type that some code takes the memory for. A "holder" is a variable or member that points to it.
+   Offsets are in bytes from the memory's start. */
 #ifndef UNDEFGRIND_DESCRIBE_EVIDENCE_H
 #define UNDEFGRIND_DESCRIBE_EVIDENCE_H
 
@@ -18,7 +21,7 @@ typedef struct {
     const Type *type;
     int64_t offset;
     unsigned step; /* how far from the allocation it was seen */
-} View;
+} TypeView;
 
 /* Something that holds a pointer to the memory. */
 typedef struct {
@@ -29,42 +32,43 @@ typedef struct {
     bool is_object; /* it is the memory itself, as a VLA is */
     size_t frame;   /* of the allocation's stack */
     bool in_callee; /* in a function that the pointer was passed to */
-} Holder;
+} PointerHolder;
 
 typedef struct {
-    LIST(View) views;        /* in the order in which they were seen */
-    LIST(Holder) holders;    /* likewise */
-    int64_t returned_offset; /* where the pointer points that the outermost wrapper returns */
-    size_t first_user;       /* the first frame that reads or writes through the pointer, or SIZE_MAX */
+    LIST(TypeView) views;        /* in the order in which they were seen */
+    LIST(PointerHolder) holders; /* likewise */
+    int64_t returned_offset;     /* where the pointer points that the outermost wrapper returns */
+    size_t first_user;           /* the first frame that reads or writes through the pointer, or SIZE_MAX */
 } Evidence;
 
 #define NO_EVIDENCE ((Evidence){.first_user = SIZE_MAX})
 
-void evidence_add_view(Evidence *evidence, View view);
-void evidence_add_holder(Evidence *evidence, Holder holder);
+void evidence_add_view(Evidence *evidence, TypeView view);
+void evidence_add_holder(Evidence *evidence, PointerHolder holder);
 void evidence_free(Evidence *evidence);
 
-/* A function returns the memory as void*, so what numbers it took it for says little. */
+/* Call when a function returns the memory as void*. It is then an allocator, and a cast of its own to `size_t *` or the
+   like says little about what its caller keeps there. So such views are weakened. */
 void evidence_forget_casts(Evidence *evidence);
 
-/* What an answer is about: the variable or block that has the question's bit. */
+/* The variable or block that holds the question's bit. */
 typedef struct {
     Extent object; /* its type is NULL if that is unknown */
     bool certain;
-    bool may_be_header; /* an array of classes, by nothing but the size dividing */
+    bool may_be_header; /* it is taken for an array only because the class's size divides the block's */
     const char *name;
     const Variable *variable; /* a stack variable */
     const Variable *builder;  /* the same object, in the function that returned it */
 
-    bool only_for_this_read; /* it stands for whatever the same instruction reads in the memory */
-    int64_t low, high;       /* the bytes of the memory for which no other subject would be chosen */
-} Subject;
+    bool only_for_this_read; /* the type was found from the read alone, and says nothing of other bytes */
+    int64_t low, high;       /* the bytes of the memory for which no other owner would be chosen */
+} MemoryOwner;
 
-/* The best view of memory [start, start + size) that covers the question's bit, as the type of `subject`. */
+/* The best view of memory [start, start + size) that covers the question's bit, as the type of `owner`. */
 bool evidence_choose_type(const Evidence *evidence, const Question *question, int64_t start, uint64_t size,
-                          Subject *subject);
+                          MemoryOwner *owner);
 
 /* The best name for the memory, or NULL. */
-const Holder *evidence_choose_holder(const Evidence *evidence, const Question *question, int64_t offset);
+const PointerHolder *evidence_choose_holder(const Evidence *evidence, const Question *question, int64_t offset);
 
 #endif

@@ -7,7 +7,7 @@
 /* In instructions. Evidence comes soon after the allocation, or not at all. */
 enum { FRAME_BUDGET = 1500, CALLEE_BUDGET = 120, TOTAL_BUDGET = 12000, DEEPEST_CALLEE = 3 };
 
-#define KEPT_REGISTERS (CALLEE_SAVED | 1ULL << RAX)
+#define KEPT_REGISTERS (CALLEE_SAVED | REGISTER_BIT(RESULT_REGISTER))
 
 typedef struct {
     Evidence *evidence;
@@ -15,31 +15,31 @@ typedef struct {
     size_t frame;
     int callee_depth;
     unsigned step;
-} Search;
+} PointerSearch;
 
 /* How the pointer leaves a function: as its result, or stored through one of its arguments. */
 typedef struct {
     uint64_t result, second_result; /* a small struct comes back in two registers */
     uint64_t stored;
     int stored_through;
-} Exit;
+} PointerExit;
 
 typedef struct {
     Code code;
     Pointers pointers;
-} Thread;
+} SearchPoint;
 
-static Exit follow(Search *search, Code start, const Pointers *pointers, unsigned budget);
+static PointerExit follow(PointerSearch *search, Code start, const Pointers *pointers, unsigned budget);
 
-static void note_view(Search *search, ViewKind kind, const Type *type, uint64_t value) {
+static void note_view(PointerSearch *search, ViewKind kind, const Type *type, uint64_t value) {
     if (search->callee_depth > 0 && kind == VIEW_POINTER)
         kind = VIEW_PARAMETER;
-    evidence_add_view(search->evidence, (View){kind, type, (int64_t)(value - search->start), search->step});
+    evidence_add_view(search->evidence, (TypeView){kind, type, (int64_t)(value - search->start), search->step});
 }
 
 /* The pointer `value` is at an address, in code of the given routine. */
-static void note_stored(Search *search, Address address, uint64_t value, const Scope *routine) {
-    Content content = content_at(address);
+static void note_stored(PointerSearch *search, TypedAddress address, uint64_t value, const CodeScope *routine) {
+    AddressContent content = content_at(address);
     if (content.type->kind != TYPE_POINTER)
         return;
     const Variable *variable = content.is_part ? NULL : address.variable;
@@ -47,50 +47,51 @@ static void note_stored(Search *search, Address address, uint64_t value, const S
     bool is_passed = variable != NULL && variable->is_parameter && !address.name_is_pointer;
     note_view(search, is_passed ? VIEW_PARAMETER : VIEW_POINTER, target, value);
     /* A library's variables mean nothing to its users, but it may store into theirs. */
-    const Scope *owner = address.variable != NULL ? address.variable->scope->routine : routine;
-    if (routine_is_library(owner) && (address.variable != NULL || name_is_library(content.name)) && !content.is_part)
+    const CodeScope *scope = address.variable != NULL ? address.variable->scope->routine : routine;
+    if (routine_is_library(scope) && (address.variable != NULL || name_is_library(content.name)) && !content.is_part)
         return;
     if (name_is_library(content.name) || starts_with(content.name, "__"))
         return;
     bool is_elsewhere =
-        (search->callee_depth > 0 && (variable != NULL || address.in_frame)) || (is_passed && owner->parent != NULL);
-    evidence_add_holder(search->evidence,
-                        (Holder){content.name, variable, (int64_t)(value - search->start), target->kind != TYPE_OPAQUE,
-                                 .frame = search->frame, .in_callee = is_elsewhere});
+        (search->callee_depth > 0 && (variable != NULL || address.in_frame)) || (is_passed && scope->parent != NULL);
+    evidence_add_holder(search->evidence, (PointerHolder){content.name, variable, (int64_t)(value - search->start),
+                                                          target->kind != TYPE_OPAQUE, .frame = search->frame,
+                                                          .in_callee = is_elsewhere});
 }
 
-static void note_bindings(Search *search, Function *function, Code code, const Pointers *pointers) {
-    FOR_EACH(binding, *bindings_of(function)) {
-        const Variable *variable = binding->variable;
-        bool in_register = binding->reg < N_REGISTERS && pointers->registers[binding->reg] != 0;
-        bool may_be_in_slot = pointers->n_slots != 0 && binding->kind != BOUND_AS_VALUE;
-        if ((!in_register && !may_be_in_slot) || !binding_holds(binding, code.address))
+static void note_variables(PointerSearch *search, Function *function, Code code, const Pointers *pointers) {
+    FOR_EACH(location, *locations_of(function)) {
+        const Variable *variable = location->variable;
+        bool in_register = location->reg < N_REGISTERS && pointers->registers[location->reg] != 0;
+        bool may_be_in_slot = pointers->n_slots != 0 && location->kind != LOCATION_IS_VALUE;
+        if ((!in_register && !may_be_in_slot) || !location_holds(location, code.address))
             continue;
-        Slot slot;
-        uint64_t value = may_be_in_slot && binding_slot(binding, code, &slot) ? pointers_in_slot(pointers, slot) : 0;
-        bool is_object = binding->kind == BOUND_BEHIND_WORD;
+        FrameSlot slot;
+        uint64_t value = may_be_in_slot && location_slot(location, code, &slot) ? pointers_in_slot(pointers, slot) : 0;
+        bool is_object = location->kind == LOCATION_BEHIND_WORD;
         if (value == 0 && in_register && !is_object) {
-            value = pointers->registers[binding->reg] + binding->offset;
-            is_object = binding->kind == BOUND_IN_MEMORY;
+            value = pointers->registers[location->reg] + location->offset;
+            is_object = location->kind == LOCATION_IN_MEMORY;
         }
         if (value == 0)
             continue;
-        const Type *type = type_of(function->module, (Dwarf_Die *)&variable->die);
+        const Type *type = variable_type(function, variable);
         if (!is_object) {
-            Address address = {type, (int64_t)binding->piece_start, .name = variable->name ?: "__",
-                               .variable = variable};
+            TypedAddress address = {type, (int64_t)location->piece_start, .name = variable->name ?: "__",
+                                    .variable = variable};
             note_stored(search, address, value, variable->scope->routine);
-        } else if (binding->piece_size == 0 && (type->kind == TYPE_ARRAY || type_is_class(type))) {
+        } else if (location->piece_size == 0 && (type->kind == TYPE_ARRAY || type_is_class(type))) {
             note_view(search, VIEW_OBJECT, type, value);
             if (!variable->is_parameter && type->size == 0)
                 evidence_add_holder(search->evidence,
-                                    (Holder){variable->name, variable, (int64_t)(value - search->start), true, true,
-                                             search->frame, search->callee_depth > 0});
+                                    (PointerHolder){variable->name, variable, (int64_t)(value - search->start), true,
+                                                    true, search->frame, search->callee_depth > 0});
         }
     }
 }
 
-static void note_store(Search *search, Function *function, Code code, Address address, uint64_t value, Exit *exit) {
+static void note_store(PointerSearch *search, Function *function, Code code, TypedAddress address, uint64_t value,
+                       PointerExit *exit) {
     note_stored(search, address, value, function_routine_at(function, code.address));
     const Variable *variable = address.variable;
     if (variable != NULL && variable->argument_register != NO_REGISTER && !address.in_frame && address.offset == 0 &&
@@ -100,21 +101,21 @@ static void note_store(Search *search, Function *function, Code code, Address ad
     }
 }
 
-static void note_access(Search *search, Function *function, const Instruction *at, const Pointers *pointers,
-                        Exit *exit) {
-    const Operand *memory = instruction_memory(at);
+static void note_access(PointerSearch *search, Function *function, const AsmInstruction *at, const Pointers *pointers,
+                        PointerExit *exit) {
+    const AsmOperand *memory = instruction_memory(at);
     if (memory == NULL)
         return;
     if (pointers_address(pointers, memory) != 0) {
         search->evidence->first_user = MIN(search->evidence->first_user, search->frame);
         /* An inlined constructor often has no location for `this`. */
-        const Scope *routine = function_routine_at(function, at->code.address);
+        const CodeScope *routine = function_routine_at(function, at->code.address);
         for (; routine != NULL && memory == &at->left; routine = routine_caller(routine))
             note_view(search, VIEW_HINT, routine_constructs(function->module, routine), search->start);
         return;
     }
     for (int word = 0; word < 2 && at->operation == OP_MOVE && at->target.kind == OPERAND_MEMORY; word++) {
-        Operand target = at->target;
+        AsmOperand target = at->target;
         target.value += word * WORD_BYTES;
         uint64_t value = pointers_in_operand(pointers, at->code, &at->right, word);
         if (value != 0 && target.size >= (word + 1) * WORD_BYTES)
@@ -123,37 +124,39 @@ static void note_access(Search *search, Function *function, const Instruction *a
 }
 
 /* Returns the call's result. */
-static uint64_t note_call(Search *search, Function *function, const Instruction *call, const Pointers *pointers) {
-    Pointers arguments = {0};
+static uint64_t note_call(PointerSearch *search, Function *function, const AsmInstruction *call,
+                          const Pointers *pointers) {
+    Pointers arguments = {.registers[RESULT_ADDRESS_REGISTER] = pointers->registers[RESULT_ADDRESS_REGISTER]};
     for (int i = 0; i < N_ARGUMENT_REGISTERS; i++)
         arguments.registers[argument_registers[i]] = pointers->registers[argument_registers[i]];
     if (!pointers_any(&arguments))
         return 0;
     Callee callee = instruction_callee(call);
     if (is_one_of(callee.import, WORDS("memset", "memcpy", "memmove", "strcpy", "strncpy")))
-        return arguments.registers[RDI];
+        return arguments.registers[FIRST_ARGUMENT];
     Function *called = function_at(callee.code);
     if (called == NULL)
         return 0;
-    const Scope *body = called->scopes.items[0];
-    if (arguments.registers[RDI] != 0 && function_result_in_memory(called) != NULL)
-        note_view(search, VIEW_OBJECT, function_result_in_memory(called), arguments.registers[RDI]);
+    const CodeScope *body = function_body(called);
+    if (arguments.registers[RESULT_ADDRESS_REGISTER] != 0 && function_result_in_memory(called) != NULL)
+        note_view(search, VIEW_OBJECT, function_result_in_memory(called), arguments.registers[RESULT_ADDRESS_REGISTER]);
     /* A smart pointer takes it, by a way that is too long to follow. */
     const char *name = dwarf_diename((Dwarf_Die *)&body->die);
-    if (function != NULL && arguments.registers[RDI] == 0 && arguments.registers[RSI] != 0 &&
+    if (function != NULL && arguments.registers[FIRST_ARGUMENT] == 0 && arguments.registers[SECOND_ARGUMENT] != 0 &&
         routine_is_library(body) && starts_with_one_of(name, WORDS("unique_ptr", "shared_ptr", "reset")))
-        evidence_add_holder(search->evidence, (Holder){call_subject(function, call), NULL,
-                                                       (int64_t)(arguments.registers[RSI] - search->start), true,
-                                                       .frame = search->frame});
+        evidence_add_holder(search->evidence,
+                            (PointerHolder){call_receiver(function, call), NULL,
+                                            (int64_t)(arguments.registers[SECOND_ARGUMENT] - search->start), true,
+                                            .frame = search->frame});
     if (search->callee_depth == DEEPEST_CALLEE)
         return 0;
     search->callee_depth++;
-    Exit exit = follow(search, callee.code, &arguments, CALLEE_BUDGET);
+    PointerExit exit = follow(search, callee.code, &arguments, CALLEE_BUDGET);
     search->callee_depth--;
     return exit.result;
 }
 
-static void note_return(Search *search, Function *function, uint64_t value, Exit *exit) {
+static void note_return(PointerSearch *search, Function *function, uint64_t value, PointerExit *exit) {
     Dwarf_Die *die = function != NULL ? &function->scopes.items[0]->die : NULL;
     const Type *type = die != NULL ? type_of(function->module, die) : NULL;
     /* What a function with no result leaves in the register is an accident. */
@@ -167,36 +170,37 @@ static void note_return(Search *search, Function *function, uint64_t value, Exit
         evidence_forget_casts(search->evidence);
 }
 
-static void note_returned_pair(Search *search, Function *function, const Pointers *pointers, Exit *exit) {
-    const Type *type = type_of(function->module, &function->scopes.items[0]->die);
+static void note_returned_pair(PointerSearch *search, Function *function, const Pointers *pointers, PointerExit *exit) {
+    const Type *type = function_result(function);
     if (type->kind != TYPE_STRUCT || type->size > 2 * WORD_BYTES)
         return;
     for (int word = 0; word < (int)type->size / WORD_BYTES; word++) {
-        uint64_t value = pointers->registers[word == 0 ? RAX : RDX];
-        Address member = {type, .offset = word * WORD_BYTES};
+        uint64_t value = pointers->registers[word == 0 ? RESULT_REGISTER : SECOND_RESULT_REGISTER];
+        TypedAddress member = {type, .offset = word * WORD_BYTES};
         if (value != 0 && content_at(member).type->kind == TYPE_POINTER) {
-            note_stored(search, member, value, function->scopes.items[0]);
+            note_stored(search, member, value, function_body(function));
             exit->second_result = word == 1 ? value : exit->second_result;
         }
     }
 }
 
 /* Runs one instruction, and returns where the thread may go on. */
-static int run(Search *search, Thread *thread, const Instruction *at, uint64_t successors[2], Exit *exit) {
+static int run(PointerSearch *search, SearchPoint *point, const AsmInstruction *at, uint64_t successors[2],
+               PointerExit *exit) {
     Function *function = function_at(at->code);
-    Pointers *pointers = &thread->pointers;
+    Pointers *pointers = &point->pointers;
     if (function != NULL) {
-        note_bindings(search, function, at->code, pointers);
+        note_variables(search, function, at->code, pointers);
         note_access(search, function, at, pointers, exit);
     }
     int count = instruction_successors(at, successors);
     bool is_tail_call = at->operation == OP_JUMP && function != NULL &&
-                        (count == 0 || !scope_covers(function->scopes.items[0], successors[0]));
+                        (count == 0 || !scope_covers(function_body(function), successors[0]));
     uint64_t result = at->operation == OP_CALL || is_tail_call ? note_call(search, function, at, pointers) : 0;
     if (at->operation == OP_RETURN && function != NULL)
         note_returned_pair(search, function, pointers, exit);
     if (at->operation == OP_RETURN || is_tail_call) {
-        note_return(search, function, is_tail_call ? result : pointers->registers[RAX], exit);
+        note_return(search, function, is_tail_call ? result : pointers->registers[RESULT_REGISTER], exit);
         return 0;
     }
     /* The allocation succeeded. */
@@ -206,31 +210,31 @@ static int run(Search *search, Thread *thread, const Instruction *at, uint64_t s
     }
     pointers_run(pointers, at);
     if (at->operation == OP_CALL) {
-        pointers->registers[RAX] = result;
+        pointers->registers[RESULT_REGISTER] = result;
         const Function *called = function_at(instruction_callee(at).code);
         if ((called != NULL && die_flag(&called->scopes.items[0]->die, DW_AT_noreturn)) ||
-            (function != NULL && !scope_covers(function->scopes.items[0], at->next)))
+            (function != NULL && !scope_covers(function_body(function), at->next)))
             return 0;
     }
     return pointers_any(pointers) ? count : 0;
 }
 
 /* Takes all branches, breadth first, and each instruction once. */
-static Exit follow(Search *search, Code start, const Pointers *pointers, unsigned budget) {
-    Exit exit = {0};
+static PointerExit follow(PointerSearch *search, Code start, const Pointers *pointers, unsigned budget) {
+    PointerExit exit = {0};
     Map seen = {0};
-    LIST(Thread) queue = {0};
-    LIST_ADD(queue, (Thread){start, *pointers});
+    LIST(SearchPoint) queue = {0};
+    LIST_ADD(queue, (SearchPoint){start, *pointers});
     for (size_t head = 0; head < queue.count && head < budget && search->step < TOTAL_BUDGET; head++) {
-        Thread thread = queue.items[head];
-        const Instruction *at = instruction_at(thread.code);
+        SearchPoint point = queue.items[head];
+        const AsmInstruction *at = instruction_at(point.code);
         uint64_t successors[2];
         search->step++;
-        for (int i = 0, count = at != NULL ? run(search, &thread, at, successors, &exit) : 0; i < count; i++) {
+        for (int i = 0, count = at != NULL ? run(search, &point, at, successors, &exit) : 0; i < count; i++) {
             /* Paths that join may have the pointer in different registers. */
-            thread.code.address = successors[i];
-            if (map_add(&seen, hash_number(successors[i], pointers_registers(&thread.pointers) & KEPT_REGISTERS)))
-                LIST_ADD(queue, thread);
+            point.code.address = successors[i];
+            if (map_add(&seen, hash_number(successors[i], pointers_registers(&point.pointers) & KEPT_REGISTERS)))
+                LIST_ADD(queue, point);
         }
     }
     free(queue.items);
@@ -238,28 +242,29 @@ static Exit follow(Search *search, Code start, const Pointers *pointers, unsigne
     return exit;
 }
 
-static void note_tail_calls(Search *search, Code inner, Code caller, Exit *exit) {
+static void note_tail_calls(PointerSearch *search, Code inner, Code caller, PointerExit *exit) {
     for (int i = 0; i < DEEPEST_CALLEE && (caller = tail_call_between(inner, caller)).module != NULL; i++)
         note_return(search, function_at(caller), exit->result, exit);
 }
 
 void follow_allocation(Evidence *evidence, const Question *question) {
-    Search search = {evidence, NOMINAL_ADDRESS + question->facts.misalignment, .frame = 1};
-    Exit exit = {.result = search.start};
+    PointerSearch search = {evidence, NOMINAL_ADDRESS + question->facts.misalignment, .frame = 1};
+    PointerExit exit = {.result = search.start};
     if (equal(question->allocator, "posix_memalign"))
-        exit = (Exit){.stored = search.start, .stored_through = RDI};
+        exit = (PointerExit){.stored = search.start, .stored_through = FIRST_ARGUMENT};
     for (; search.frame < question->born.depth && (exit.result | exit.second_result | exit.stored) != 0;
          search.frame++) {
         Code code = question->born.frames[search.frame];
         note_tail_calls(&search, question->born.frames[search.frame - 1], code, &exit);
-        Pointers pointers = {.registers = {[RAX] = exit.result, [RDX] = exit.second_result}};
+        Pointers pointers = {
+            .registers = {[RESULT_REGISTER] = exit.result, [SECOND_RESULT_REGISTER] = exit.second_result}};
         if (exit.result != 0)
             evidence->returned_offset = (int64_t)(exit.result - search.start);
-        Exit passed_on = {0};
+        PointerExit passed_on = {0};
         Function *function = exit.stored != 0 ? function_at(code) : NULL;
-        const Instruction *call = function != NULL ? function_instruction_over(function, code.address) : NULL;
+        const AsmInstruction *call = function != NULL ? function_instruction_over(function, code.address) : NULL;
         if (call != NULL) {
-            Address address = address_in_register(function, call, exit.stored_through);
+            TypedAddress address = address_in_register(function, call, exit.stored_through);
             note_store(&search, function, code, address, exit.stored, &passed_on);
             if (address.in_frame && !address.is_indexed)
                 pointers_set_slot(&pointers, address.slot, exit.stored);
@@ -271,7 +276,8 @@ void follow_allocation(Evidence *evidence, const Question *question) {
 }
 
 void follow_register(Evidence *evidence, Code start, int reg, int64_t offset, uint64_t misalignment) {
-    Search search = {evidence, NOMINAL_ADDRESS + misalignment, .frame = 0};
+    PointerSearch search = {evidence, NOMINAL_ADDRESS + misalignment, .frame = 0};
+    assert(reg >= 0 && reg < N_REGISTERS);
     Pointers pointers = {0};
     pointers.registers[reg] = search.start + offset;
     follow(&search, start, &pointers, FRAME_BUDGET);

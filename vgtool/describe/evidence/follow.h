@@ -1,4 +1,5 @@
-/* Follows a pointer forward through the code, noting the variables, members and functions that receive it. */
+/* Gathers evidence by following a pointer forward through the machine code. It notes each variable, member and function
+   that receives the pointer. */
 #ifndef UNDEFGRIND_DESCRIBE_FOLLOW_H
 #define UNDEFGRIND_DESCRIBE_FOLLOW_H
 

@@ -8,11 +8,11 @@ static const SizeForm anything = {1, 0};
 
 /* A frame of the allocation's stack, whose arguments may come from the next. */
 typedef struct {
-    Stack stack;
+    CallStack stack;
     Function *function;
-} Context;
+} SizeSearch;
 
-static SizeForm form_in_register(Context context, const Instruction *at, int reg, int chain);
+static SizeForm form_in_register(SizeSearch context, const AsmInstruction *at, int reg, int chain);
 
 static uint64_t common_divisor(uint64_t a, uint64_t b) {
     return b == 0 ? a : common_divisor(b, a % b);
@@ -32,29 +32,29 @@ static SizeForm constant(uint64_t value) {
 }
 
 /* An argument of the call that the stack starts with. A call of anything but `callee` went on by a tail call. */
-static SizeForm form_of_argument(Stack stack, const Function *callee, int reg, int chain) {
-    Context context = {stack, stack.depth > 0 ? function_at(stack.frames[0]) : NULL};
-    const Instruction *call =
+static SizeForm form_of_argument(CallStack stack, const Function *callee, int reg, int chain) {
+    SizeSearch context = {stack, stack.depth > 0 ? function_at(stack.frames[0]) : NULL};
+    const AsmInstruction *call =
         context.function ? function_instruction_over(context.function, stack.frames[0].address) : NULL;
     if (call == NULL || call->operation != OP_CALL || function_at(instruction_callee(call).code) != callee)
         return anything;
     return form_in_register(context, call, reg, chain);
 }
 
-static SizeForm form_of(Context context, const Instruction *at, const Operand *operand, int chain) {
-    Slot slot;
+static SizeForm form_of(SizeSearch context, const AsmInstruction *at, const AsmOperand *operand, int chain) {
+    FrameSlot slot;
     if (operand->kind == OPERAND_CONSTANT)
         return constant(operand->value);
     if (operand->kind == OPERAND_REGISTER)
         return form_in_register(context, at, operand->reg, chain);
-    const Instruction *store =
+    const AsmInstruction *store =
         slot_of_operand(at->code, operand, &slot) ? last_store(context.function, at, slot) : NULL;
     if (store == NULL || store->operation != OP_MOVE)
         return anything;
     return form_of(context, store, &store->right, chain + 1);
 }
 
-static SizeForm form_of_address(Context context, const Instruction *at, const Operand *memory, int chain) {
+static SizeForm form_of_address(SizeSearch context, const AsmInstruction *at, const AsmOperand *memory, int chain) {
     SizeForm form = constant(memory->value);
     uint64_t scale = memory->scale + (memory->index == memory->reg);
     if (memory->reg != NO_REGISTER && memory->reg != memory->index)
@@ -64,12 +64,12 @@ static SizeForm form_of_address(Context context, const Instruction *at, const Op
     return form;
 }
 
-static SizeForm form_in_register(Context context, const Instruction *at, int reg, int chain) {
+static SizeForm form_in_register(SizeSearch context, const AsmInstruction *at, int reg, int chain) {
     if (++chain > LONGEST_CHAIN)
         return anything;
-    const Instruction *change = last_change(context.function, at, reg);
+    const AsmInstruction *change = last_change(context.function, at, reg);
     if (change == NULL)
-        return form_of_argument((Stack){context.stack.depth - 1, context.stack.frames + 1}, context.function, reg,
+        return form_of_argument((CallStack){context.stack.depth - 1, context.stack.frames + 1}, context.function, reg,
                                 chain);
     if (change->target.kind != OPERAND_REGISTER || change->target.reg != reg)
         return anything;
@@ -96,12 +96,13 @@ static SizeForm form_in_register(Context context, const Instruction *at, int reg
 SizeForm size_form(const Question *question) {
     static const struct {
         const char *allocator;
-        int reg;
-    } sizes[] = {{"malloc", RDI},   {"operator new", RDI},  {"realloc", RSI},
-                 {"memalign", RSI}, {"aligned_alloc", RSI}, {"posix_memalign", RDX}};
-    Stack born = question->born;
+        int argument;
+    } sizes[] = {{"malloc", 0},   {"operator new", 0},  {"realloc", 1},
+                 {"memalign", 1}, {"aligned_alloc", 1}, {"posix_memalign", 2}};
+    CallStack born = question->born;
     for (size_t i = 0; i < COUNT_OF(sizes) && born.depth > 1; i++)
         if (starts_with(question->allocator, sizes[i].allocator))
-            return form_of_argument((Stack){born.depth - 1, born.frames + 1}, NULL, sizes[i].reg, 0);
+            return form_of_argument((CallStack){born.depth - 1, born.frames + 1}, NULL,
+                                    argument_registers[sizes[i].argument], 0);
     return anything;
 }

@@ -1,4 +1,5 @@
-/* How an allocation's size was computed, which tells an array from a header with a payload. */
+/* Finds how the size of an allocation was computed. `n * sizeof(T)` means an array, and `sizeof(T) + n` a header with
+   a payload. */
 #ifndef UNDEFGRIND_DESCRIBE_SIZE_FORM_H
 #define UNDEFGRIND_DESCRIBE_SIZE_FORM_H
 

@@ -1,4 +1,5 @@
-#include "owner/subject.h"
+/* The owner of a bit in a heap block. The evidence comes from the code around the allocation. */
+#include "owner/owner.h"
 
 #include "dwarf/catalogue.h"
 #include "evidence/follow.h"
@@ -21,7 +22,7 @@ static void add_vtable(Evidence *evidence, const Question *question) {
             return;
     }
     const Type *class = type_named(question->first_word.module, symbol + strlen(prefix), question->facts.size_bytes);
-    evidence_add_view(evidence, (View){VIEW_OBJECT, class, 0, 0});
+    evidence_add_view(evidence, (TypeView){VIEW_OBJECT, class, 0, 0});
 }
 
 static void add_call_site(Evidence *evidence, Code code) {
@@ -37,16 +38,16 @@ static void add_call_site(Evidence *evidence, Code code) {
             Dwarf_Die type;
             if (dwarf_formaddr(dwarf_attr(&site, DW_AT_call_return_pc, &attribute), &return_address) == 0 &&
                 return_address == code.address + 1 && die_reference(&site, DW_AT_LLVM_ALLOC_TYPE, &type))
-                evidence_add_view(evidence, (View){VIEW_POINTER, type_from(code.module, &type), 0, 0});
+                evidence_add_view(evidence, (TypeView){VIEW_POINTER, type_from(code.module, &type), 0, 0});
         }
     }
 }
 
 static void add_declared(Evidence *evidence, Code code, size_t frame) {
     Function *function = function_at(code);
-    Positions positions = source_positions(code);
+    SourcePositions positions = source_positions(code);
     for (size_t i = 0; function != NULL && i < positions.count; i++) {
-        const Position *position = &positions.items[i];
+        const SourcePosition *position = &positions.items[i];
         const Variable *only = NULL;
         int count = 0;
         FOR_EACH(variable, function->variables) {
@@ -58,46 +59,47 @@ static void add_declared(Evidence *evidence, Code code, size_t frame) {
         }
         if (count != 1 || routine_is_library(position->routine))
             continue;
-        const Type *type = type_of(code.module, (Dwarf_Die *)&only->die);
+        const Type *type = variable_type(function, only);
         bool is_vla = type->kind == TYPE_ARRAY && type->size == 0;
         bool is_container = i > 0 && routine_is_library(position[-1].routine) && type_is_library(type);
         if (!is_vla && !is_container && type->kind != TYPE_POINTER)
             continue;
         evidence_add_view(evidence,
-                          (View){is_vla ? VIEW_OBJECT : VIEW_HINT, is_vla ? type : type_target(type), 0, ~0U});
-        evidence_add_holder(evidence, (Holder){only->name, only, 0, is_container || type_target(type)->size != 0,
-                                               is_vla, frame, false});
+                          (TypeView){is_vla ? VIEW_OBJECT : VIEW_HINT, is_vla ? type : type_target(type), 0, ~0U});
+        evidence_add_holder(evidence, (PointerHolder){only->name, only, 0, is_container || type_target(type)->size != 0,
+                                                      is_vla, frame, false});
     }
 }
 
-const Holder *subject_from(Evidence *evidence, const Question *question, Code code, size_t frame, Subject *subject) {
-    const Holder *holder = NULL;
+const PointerHolder *owner_from_evidence(Evidence *evidence, const Question *question, Code code, size_t frame,
+                                         MemoryOwner *owner) {
+    const PointerHolder *holder = NULL;
     for (int pass = 0; pass < 2 && holder == NULL; pass++) {
         if (pass == 1)
             add_declared(evidence, code, frame);
-        bool is_typed = evidence_choose_type(evidence, question, 0, question->facts.size_bytes, subject);
-        holder = evidence_choose_holder(evidence, question, is_typed ? subject->object.start_bit / 8 : 0);
+        bool is_typed = evidence_choose_type(evidence, question, 0, question->facts.size_bytes, owner);
+        holder = evidence_choose_holder(evidence, question, is_typed ? owner->object.start_bit / 8 : 0);
     }
     return holder;
 }
 
 /* The object on which the user's code called a library: `this` of an inlined call, or the first argument of a real one.
  */
-static const char *library_object(Function *function, Code code, const Scope *inlined) {
-    const Instruction *call = function_instruction_over(function, code.address);
+static const char *library_object(Function *function, Code code, const CodeScope *inlined) {
+    const AsmInstruction *call = function_instruction_over(function, code.address);
     if (call == NULL)
         return NULL;
-    const char *name = call_subject(function, call);
-    FOR_EACH(binding, *bindings_of(function)) {
-        if (name != NULL || binding->variable->scope->routine != inlined || !equal(binding->variable->name, "this") ||
-            binding->kind != BOUND_AS_VALUE)
+    const char *name = call_receiver(function, call);
+    FOR_EACH(location, *locations_of(function)) {
+        if (name != NULL || location->variable->scope->routine != inlined || !equal(location->variable->name, "this") ||
+            location->kind != LOCATION_IS_VALUE)
             continue;
-        const Instruction *at = binding_holds(binding, call->code.address) || binding->is_lasting
-                                    ? call
-                                    : instruction_at((Code){code.module, binding->span.low});
-        Operand object = {OPERAND_MEMORY, WORD_BYTES, binding->reg, NO_REGISTER, 1, binding->offset};
+        const AsmInstruction *at = location_holds(location, call->code.address) || location->is_lasting
+                                       ? call
+                                       : instruction_at((Code){code.module, location->span.low});
+        AsmOperand object = {OPERAND_MEMORY, WORD_BYTES, location->reg, NO_REGISTER, 1, location->offset};
         if (at != NULL)
-            name = content_owner(content_at(address_of_operand(function, at, &object)));
+            name = content_library_object(content_at(address_of_operand(function, at, &object)));
     }
     return name;
 }
@@ -113,7 +115,8 @@ static bool enters_container(Dwarf_Die *routine, const char **container) {
     return is_another;
 }
 
-/* Goes up through the library's routines that made the block. They tell its type, and their user has its owner. */
+/* Goes up the allocation's stack through the library's routines, whose names and results tell the block's type.
+   Returns the name of the container on which the user's code called them, or NULL. */
 static const char *add_library_frames(Evidence *evidence, const Question *question) {
     bool in_library = false;
     bool in_users = false;
@@ -129,8 +132,8 @@ static const char *add_library_frames(Evidence *evidence, const Question *questi
                 return NULL;
             continue;
         }
-        const Scope *inlined = NULL;
-        for (const Scope *routine = function_routine_at(function, code.address); routine != NULL;
+        const CodeScope *inlined = NULL;
+        for (const CodeScope *routine = function_routine_at(function, code.address); routine != NULL;
              inlined = routine, routine = routine_caller(routine)) {
             Dwarf_Die *die = (Dwarf_Die *)&routine->die;
             const char *name = dwarf_diename(die);
@@ -139,11 +142,11 @@ static const char *add_library_frames(Evidence *evidence, const Question *questi
             if (is_library && !in_library && in_users && !equal(name, "allocate"))
                 return NULL;
             if (equal(name, "allocate") && is_library)
-                evidence_add_view(evidence, (View){VIEW_ALLOCATOR, type_target(type_of(code.module, die)), 0, 0});
+                evidence_add_view(evidence, (TypeView){VIEW_ALLOCATOR, type_target(type_of(code.module, die)), 0, 0});
             else if (starts_with(name, "make_unique") && is_library)
-                evidence_add_view(evidence, (View){VIEW_POINTER, type_argument(code.module, die), 0, 0});
+                evidence_add_view(evidence, (TypeView){VIEW_POINTER, type_argument(code.module, die), 0, 0});
             else if (routine->parent != NULL && frame == 1)
-                evidence_add_view(evidence, (View){VIEW_HINT, type_target(type_of(code.module, die)), 0, ~0U});
+                evidence_add_view(evidence, (TypeView){VIEW_HINT, type_target(type_of(code.module, die)), 0, ~0U});
             in_users |= !is_library && !module_is_runtime(code.module);
             if (!is_library && !module_is_runtime(code.module) && in_library) {
                 const char *owner = library_object(function, code, inlined);
@@ -163,15 +166,15 @@ static bool is_result(Evidence *evidence, const Question *question) {
     const Function *function = code.module != NULL && !module_is_runtime(code.module) ? function_at(code) : NULL;
     if (function == NULL)
         return true;
-    const Scope *body = function->scopes.items[0];
+    const CodeScope *body = function_body(function);
     const Type *result = type_of(code.module, (Dwarf_Die *)&body->die);
     bool at_entry = body->spans.items[0].low == code.address;
     if (!type_is_raw(type_target(result)))
-        evidence_add_view(evidence, (View){at_entry ? VIEW_POINTER : VIEW_HINT, type_target(result), 0, 0});
+        evidence_add_view(evidence, (TypeView){at_entry ? VIEW_POINTER : VIEW_HINT, type_target(result), 0, 0});
     return at_entry || (result->kind == TYPE_POINTER && type_is_raw(type_target(result)));
 }
 
-void subject_in_block(const Question *question, Subject *subject) {
+void owner_in_block(const Question *question, MemoryOwner *owner) {
     Evidence evidence = NO_EVIDENCE;
     const char *container = NULL;
     Code call = {NULL, 0};
@@ -182,14 +185,14 @@ void subject_in_block(const Question *question, Subject *subject) {
         follow_allocation(&evidence, question);
     }
     add_vtable(&evidence, question);
-    const Holder *holder = subject_from(&evidence, question, call, 1, subject);
-    subject->name = container ?: holder != NULL ? holder->name : NULL;
+    const PointerHolder *holder = owner_from_evidence(&evidence, question, call, 1, owner);
+    owner->name = container ?: holder != NULL ? holder->name : NULL;
     evidence_free(&evidence);
 }
 
-bool subject_as_stated(const Question *question, Subject *subject) {
+bool owner_as_stated(const Question *question, MemoryOwner *owner) {
     uint64_t size = question->facts.size_bytes;
-    Module *first = question->born.depth > 0 ? question->born.frames[0].module : NULL;
+    ElfModule *first = question->born.depth > 0 ? question->born.frames[0].module : NULL;
     const Type *type = type_named(first, question->stated_type, size);
     if (type->size == 0)
         type = type_named(first, format(CATALOGUE_ANY_SCOPE "%s", question->stated_type), size);
@@ -199,9 +202,9 @@ bool subject_as_stated(const Question *question, Subject *subject) {
         type = type_array(type, size / type->size);
     uint64_t length = layout_flexible_field(type) != NULL ? MAX(size, type->size) : type->size;
     if (question->facts.bit >= 8 * length) {
-        subject->low = (int64_t)length;
+        owner->low = (int64_t)length;
         return false;
     }
-    subject->object = (Extent){type, 0, 8 * length};
+    owner->object = (Extent){type, 0, 8 * length};
     return true;
 }

@@ -1,56 +1,58 @@
-#include "owner/subject.h"
+/* What the instruction that first read the bit says about its owner. */
+#include "owner/owner.h"
 
 #include "evidence/trace_back.h"
 
 enum { MOST_CALLERS = 3 };
 
-static const Instruction *instruction_in(Stack stack, size_t frame, Function **function) {
+static const AsmInstruction *instruction_in(CallStack stack, size_t frame, Function **function) {
     Code code = frame < stack.depth ? stack.frames[frame] : (Code){NULL, 0};
     *function = code.module != NULL && !module_is_runtime(code.module) ? function_at(code) : NULL;
     return *function != NULL ? function_instruction_over(*function, code.address) : NULL;
 }
 
 /* What an argument of the call in a frame points to. A void* parameter has its type in a caller. */
-static Address argument_of(Stack stack, size_t frame, int reg) {
+static TypedAddress argument_of(CallStack stack, size_t frame, int reg) {
     Function *function;
-    const Instruction *call = frame <= MOST_CALLERS ? instruction_in(stack, frame, &function) : NULL;
+    const AsmInstruction *call = frame <= MOST_CALLERS ? instruction_in(stack, frame, &function) : NULL;
     if (call == NULL)
-        return (Address){.type = &type_opaque};
-    Address address = address_in_register(function, call, reg);
+        return (TypedAddress){.type = &type_opaque};
+    TypedAddress address = address_in_register(function, call, reg);
     bool is_passed_on = type_is_raw(address.type) && address.variable != NULL && !address.in_frame &&
                         address.variable->argument_register != NO_REGISTER && address.offset == 0;
     return is_passed_on ? argument_of(stack, frame + 1, address.variable->argument_register) : address;
 }
 
-static bool fill_with(const Question *question, const Type *type, Subject *subject) {
+static bool fill_with(const Question *question, const Type *type, MemoryOwner *owner) {
+    assert(type->size != 0);
     uint64_t total = question->facts.size_bytes;
-    if (question->facts.storage == STORAGE_FRAME || total % type->size != 0 || subject->low != 0)
+    if (question->facts.storage == STORAGE_FRAME || total % type->size != 0 || owner->low != 0)
         return false;
-    subject->object = (Extent){total == type->size ? type : type_array(type, total / type->size), 0, 8 * total};
+    owner->object = (Extent){total == type->size ? type : type_array(type, total / type->size), 0, 8 * total};
     return true;
 }
 
 /* The read is in memcpy or its like, which is given whole objects. */
-static bool type_by_arguments(const Question *question, Subject *subject) {
-    static const int order[] = {RSI, RDI};
+static bool type_by_arguments(const Question *question, MemoryOwner *owner) {
+    static const int order[] = {SECOND_ARGUMENT, FIRST_ARGUMENT};
     for (size_t i = 0; i < COUNT_OF(order); i++) {
-        Address address = argument_of(question->read, 1, order[i]);
+        TypedAddress address = argument_of(question->read, 1, order[i]);
         const Type *type = type_innermost(address.type);
         if (type_is_class(type) && !type_is_library(type) && type->size != 0 && address.offset == 0)
-            return fill_with(question, type, subject);
+            return fill_with(question, type, owner);
     }
     return false;
 }
 
-static bool type_by_operand(const Question *question, Subject *subject) {
+static bool type_by_operand(const Question *question, MemoryOwner *owner) {
     Function *function;
-    const Instruction *read = instruction_in(question->read, 0, &function);
-    const Operand *memory = read != NULL ? instruction_memory(read) : NULL;
+    const AsmInstruction *read = instruction_in(question->read, 0, &function);
+    const AsmOperand *memory = read != NULL ? instruction_memory(read) : NULL;
     if (memory == NULL || memory->size == 0)
         return false;
-    Address address = address_of_operand(function, read, memory);
+    TypedAddress address = address_of_operand(function, read, memory);
     const Type *type = address.type;
-    if (type_is_raw(type) && read->float_size != 0 && subject->object.type == NULL)
+    if (type_is_raw(type) && read->float_size != 0 && owner->object.type == NULL)
         type = type_named(function->module, read->float_size == sizeof(float) ? "float" : "double", 0);
     int64_t size = (int64_t)type->size;
     if (address.in_frame || size == 0 || type_is_raw(type))
@@ -61,27 +63,28 @@ static bool type_by_operand(const Question *question, Subject *subject) {
     bool is_scalar = !type_is_class(type_innermost(type));
     bool is_in_step = (byte % size >= offset && byte % size < offset + memory->size) ||
                       (address.is_indexed && size == (int64_t)question->facts.size_bytes);
-    if ((is_scalar || is_in_step) && fill_with(question, type, subject))
+    if ((is_scalar || is_in_step) && fill_with(question, type, owner))
         return true;
     /* The read covered the bit, and is taken to be aligned as its width allows. */
     int64_t start = byte - (byte + (int64_t)question->facts.misalignment) % MIN(memory->size, WORD_BYTES) - offset;
     if (is_scalar || address.is_indexed || address.offset != offset || memory->size > WORD_BYTES || start < 0 ||
         start + size > (int64_t)question->facts.size_bytes)
         return false;
-    subject->object = (Extent){type, 8 * start, 8 * size};
-    subject->only_for_this_read = true;
+    owner->object = (Extent){type, 8 * start, 8 * size};
+    owner->only_for_this_read = true;
     return true;
 }
 
-bool subject_as_read(const Question *question, Subject *subject) {
-    const Module *reader = question->read.depth > 0 ? question->read.frames[0].module : NULL;
-    if (reader == NULL || !(module_is_runtime(reader) ? type_by_arguments : type_by_operand)(question, subject))
+bool owner_as_read(const Question *question, MemoryOwner *owner) {
+    const ElfModule *reader = question->read.depth > 0 ? question->read.frames[0].module : NULL;
+    if (reader == NULL || !(module_is_runtime(reader) ? type_by_arguments : type_by_operand)(question, owner))
         return false;
-    subject->certain = false;
+    owner->certain = false;
     return true;
 }
 
-bool subject_has_witness(const Question *question, Extent array) {
+bool element_was_used(const Question *question, Extent array) {
+    assert(array.type->kind == TYPE_ARRAY && array.type->element->size != 0);
     const Type *element = array.type->element;
     uint64_t stride = 8 * element->size;
     uint64_t start = question->facts.bit - (question->facts.bit - array.start_bit) % stride;
@@ -90,9 +93,10 @@ bool subject_has_witness(const Question *question, Extent array) {
         (written != 0 && written == question_count_bits(question, array.start_bit, stride).written))
         return true;
     Function *function;
-    const Instruction *read = instruction_in(question->read, 0, &function);
-    const Operand *memory = read != NULL ? instruction_memory(read) : NULL;
-    Address address = memory != NULL ? address_of_operand(function, read, memory) : argument_of(question->read, 1, RSI);
+    const AsmInstruction *read = instruction_in(question->read, 0, &function);
+    const AsmOperand *memory = read != NULL ? instruction_memory(read) : NULL;
+    TypedAddress address =
+        memory != NULL ? address_of_operand(function, read, memory) : argument_of(question->read, 1, SECOND_ARGUMENT);
     bool is_beyond = address.offset >= (int64_t)element->size && memory != NULL && memory->size == 1;
     return equal(type_name(address.type), type_name(element)) && !is_beyond;
 }

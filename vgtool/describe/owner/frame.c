@@ -1,4 +1,5 @@
-#include "owner/subject.h"
+/* The owner of a bit on the stack: a variable, a temporary, a VLA or an alloca block. */
+#include "owner/owner.h"
 
 #include "evidence/follow.h"
 #include "evidence/trace_back.h"
@@ -6,12 +7,12 @@
 enum { MOST_FOLLOWED = 32 };
 
 /* Where in the frame an instruction makes a register point, or UNKNOWN_ADDRESS. */
-static int64_t address_taken(const Instruction *at, FrameBases bases) {
-    Slot slot;
-    if (at->target.kind != OPERAND_REGISTER || at->target.reg == RSP)
+static int64_t address_taken(const AsmInstruction *at, FrameBases bases) {
+    FrameSlot slot;
+    if (at->target.kind != OPERAND_REGISTER || at->target.reg == STACK_POINTER)
         return UNKNOWN_ADDRESS;
-    bool copies_sp = at->operation == OP_MOVE && at->right.kind == OPERAND_REGISTER && at->right.reg == RSP;
-    bool takes = copies_sp ? slot_at(at->code, RSP, 0, &slot)
+    bool copies_sp = at->operation == OP_MOVE && at->right.kind == OPERAND_REGISTER && at->right.reg == STACK_POINTER;
+    bool takes = copies_sp ? slot_at(at->code, STACK_POINTER, 0, &slot)
                            : at->operation == OP_ADDRESS && slot_of_operand(at->code, &at->right, &slot);
     return takes ? frame_address(bases, slot) : UNKNOWN_ADDRESS;
 }
@@ -21,12 +22,12 @@ static void gather_uses(Evidence *evidence, const Question *question, Function *
                         int64_t low) {
     Code code = question->born.frames[0];
     int64_t byte = (int64_t)(question->facts.bit / 8);
-    Instructions all = function_instructions(function);
+    AsmInstructions all = function_instructions(function);
     size_t stop = 0;
     while (stop < all.count && all.items[stop]->next <= code.address)
         stop++;
     for (size_t i = 0, followed = 0; i < all.count && followed < MOST_FOLLOWED; i++) {
-        const Instruction *at = all.items[(stop + all.count - i) % all.count];
+        const AsmInstruction *at = all.items[(stop + all.count - i) % all.count];
         int64_t address = address_taken(at, bases);
         if (address >= low && address <= byte) {
             follow_register(evidence, (Code){code.module, at->next}, at->target.reg, address - low,
@@ -34,32 +35,31 @@ static void gather_uses(Evidence *evidence, const Question *question, Function *
             followed++;
         }
     }
-    FOR_EACH(binding, *bindings_of(function)) {
-        const Variable *variable = binding->variable;
-        Slot slot;
-        if (binding->kind != BOUND_AS_VALUE || binding->piece_size != 0 || !binding_slot(binding, code, &slot))
+    FOR_EACH(location, *locations_of(function)) {
+        const Variable *variable = location->variable;
+        FrameSlot slot;
+        if (location->kind != LOCATION_IS_VALUE || location->piece_size != 0 || !location_slot(location, code, &slot))
             continue;
         int64_t address = frame_address(bases, slot);
         if (address < low || address > byte)
             continue;
-        const Type *target = type_target(type_of(code.module, (Dwarf_Die *)&variable->die));
-        evidence_add_view(evidence, (View){VIEW_POINTER, target, address - low, 0});
+        const Type *target = type_target(variable_type(function, variable));
+        evidence_add_view(evidence, (TypeView){VIEW_POINTER, target, address - low, 0});
         if (!routine_is_library(variable->scope->routine))
-            evidence_add_holder(evidence, (Holder){variable->name, variable, address - low, .is_typed = true});
+            evidence_add_holder(evidence, (PointerHolder){variable->name, variable, address - low, .is_typed = true});
     }
 }
 
 /* Temporaries share their memory, so each class that was seen there must have the same member at the bit. */
-static bool views_agree(const Evidence *evidence, const Question *question, int64_t low, const Subject *subject) {
+static bool views_agree(const Evidence *evidence, const Question *question, int64_t low, const MemoryOwner *owner) {
     int64_t bit = (int64_t)question->facts.bit;
-    const char *field = path_to(subject->object, bit, question).field;
+    const char *field = path_to(owner->object, bit, question).field;
     FOR_EACH(view, evidence->views) {
         Extent other = {view->type, 8 * (low + view->offset), 8 * view->type->size};
-        if (view->kind != VIEW_OBJECT || (uint64_t)(bit - other.start_bit) >= other.length_bits)
+        if (view->kind != VIEW_OBJECT || !extent_covers(other, bit))
             continue;
         const char *other_field = path_to(other, bit, question).field;
-        bool is_inside =
-            other.start_bit >= subject->object.start_bit && other.length_bits < subject->object.length_bits;
+        bool is_inside = other.start_bit >= owner->object.start_bit && other.length_bits < owner->object.length_bits;
         if (other_field != field && !equal(other_field, field) && !(is_inside && other_field == NULL))
             return false;
     }
@@ -67,9 +67,9 @@ static bool views_agree(const Evidence *evidence, const Question *question, int6
 }
 
 static bool has_own_slot(Function *function, const Variable *variable) {
-    FOR_EACH(binding, *bindings_of(function)) {
-        if (binding->variable == variable && binding->is_lasting && binding->kind == BOUND_IN_MEMORY)
-            return binding->reg == CFA || binding->reg == RSP || binding->reg == RBP;
+    FOR_EACH(location, *locations_of(function)) {
+        if (location->variable == variable && location->is_lasting && location->kind == LOCATION_IN_MEMORY)
+            return location->reg == CFA || location->reg == STACK_POINTER || location->reg == FRAME_POINTER;
     }
     return false;
 }
@@ -77,30 +77,30 @@ static bool has_own_slot(Function *function, const Variable *variable) {
 /* Types bytes [low, high) of a frame by what their address is given to. That finds temporaries, objects that were
    placed in a buffer, and alloca blocks of a fixed size. */
 static void type_by_use(const Question *question, Function *function, FrameBases bases, int64_t low, int64_t high,
-                        Subject *subject) {
+                        MemoryOwner *owner) {
     Evidence evidence = NO_EVIDENCE;
     gather_uses(&evidence, question, function, bases, low);
-    const Holder *nearest = NULL;
+    const PointerHolder *nearest = NULL;
     FOR_EACH(holder, evidence.holders) {
         if (holder->variable != NULL && !holder->variable->is_parameter && !holder->in_callee &&
             low + holder->offset <= (int64_t)(question->facts.bit / 8) &&
             (!nearest || holder->offset > nearest->offset))
             nearest = holder;
     }
-    /* Nothing tells where a temporary ends. So a class is one object, and numbers need a variable that points to them.
-     */
-    bool in_buffer = subject->variable != NULL;
+    /* Nothing tells where a temporary ends. So a view of a class stands for one object, never for an array. A view of
+       numbers counts only if a variable points to them. */
+    bool in_buffer = owner->variable != NULL;
     FOR_EACH(view, evidence.views) {
         if (type_is_class(view->type) && !type_is_raw(view->type))
             view->kind = view->kind == VIEW_HINT || in_buffer ? view->kind : VIEW_OBJECT;
         else if (in_buffer || nearest == NULL || nearest->offset != view->offset)
             view->type = &type_opaque;
     }
-    if (evidence_choose_type(&evidence, question, low, high - low, subject) && !in_buffer) {
-        bool is_held = nearest != NULL && 8 * (low + nearest->offset) == subject->object.start_bit;
-        subject->name = is_held ? nearest->name : NULL;
-        subject->variable = is_held ? nearest->variable : NULL;
-        subject->certain &= type_is_class(subject->object.type) && views_agree(&evidence, question, low, subject);
+    if (evidence_choose_type(&evidence, question, low, high - low, owner) && !in_buffer) {
+        bool is_held = nearest != NULL && 8 * (low + nearest->offset) == owner->object.start_bit;
+        owner->name = is_held ? nearest->name : NULL;
+        owner->variable = is_held ? nearest->variable : NULL;
+        owner->certain &= type_is_class(owner->object.type) && views_agree(&evidence, question, low, owner);
     }
     evidence_free(&evidence);
 }
@@ -109,13 +109,13 @@ static void type_by_use(const Question *question, Function *function, FrameBases
    that. Finds that variable. */
 static const Variable *find_builder(Function *function, FrameBases bases, Extent object) {
     const Variable *builder = NULL;
-    Instructions all = function_instructions(function);
+    AsmInstructions all = function_instructions(function);
     FOR_EACH(call, all) {
         Function *callee = (*call)->operation == OP_CALL ? function_at(instruction_callee(*call).code) : NULL;
         const Type *result = callee != NULL ? function_result_in_memory(callee) : NULL;
-        if (result == NULL || result->size != object.type->size || routine_is_library(callee->scopes.items[0]))
+        if (result == NULL || result->size != object.type->size || routine_is_library(function_body(callee)))
             continue;
-        Address address = address_in_register(function, *call, RDI);
+        TypedAddress address = address_in_register(function, *call, RESULT_ADDRESS_REGISTER);
         if (!address.in_frame || frame_address(bases, address.slot) != object.start_bit / 8)
             continue;
         FOR_EACH(variable, callee->variables) {
@@ -130,69 +130,70 @@ static const Variable *find_builder(Function *function, FrameBases bases, Extent
     return builder;
 }
 
-void subject_in_frame(const Question *question, Subject *subject) {
+void owner_in_frame(const Question *question, MemoryOwner *owner) {
     const PlaceFacts *facts = &question->facts;
     Function *function = question->born.depth > 0 ? function_at(question->born.frames[0]) : NULL;
     if (function == NULL)
         return;
     FrameBases bases = {facts->cfa, facts->sp, facts->fp};
-    Occupant occupant = frame_occupant(function, question->born.frames[0], bases, (int64_t)(facts->bit / 8));
-    subject->low = MAX(subject->low, occupant.low);
-    subject->high = MIN(subject->high, occupant.high);
-    Subject temporary = *subject;
+    FrameVariable occupant = frame_variable_at(function, question->born.frames[0], bases, (int64_t)(facts->bit / 8));
+    owner->low = MAX(owner->low, occupant.low);
+    owner->high = MIN(owner->high, occupant.high);
+    MemoryOwner temporary = *owner;
     if (!occupant.owns_slot && (occupant.variable == NULL || !type_is_class(type_innermost(occupant.type))))
         type_by_use(question, function, bases, MAX(0, occupant.room_low), MIN(occupant.room_high, facts->cfa),
                     &temporary);
     if (occupant.variable == NULL) {
-        *subject = temporary;
+        *owner = temporary;
     } else if (temporary.object.type != NULL && type_is_class(temporary.object.type) &&
                occupant.type->kind != TYPE_ARRAY) {
         /* A scalar that is out of scope, or a copy of the temporary's member. */
-        *subject = temporary;
-        subject->certain &= routine_is_library(occupant.variable->scope->routine);
+        *owner = temporary;
+        owner->certain &= routine_is_library(occupant.variable->scope->routine);
     } else {
-        subject->object = (Extent){occupant.type, 8 * occupant.start, 8 * occupant.type->size};
-        subject->name = occupant.variable->name;
-        subject->variable = occupant.variable;
+        owner->object = (Extent){occupant.type, 8 * occupant.start, 8 * occupant.type->size};
+        owner->name = occupant.variable->name;
+        owner->variable = occupant.variable;
         if (type_is_raw(occupant.type) && occupant.type->size >= 2)
             type_by_use(question, function, bases, occupant.start, occupant.start + (int64_t)occupant.type->size,
-                        subject);
-        subject->certain &= occupant.certain;
+                        owner);
+        owner->certain &= occupant.certain;
     }
-    if (subject->object.type != NULL && type_is_class(subject->object.type))
-        subject->builder = find_builder(function, bases, subject->object);
-    if (subject->variable == NULL && subject->builder != NULL) {
-        subject->variable = subject->builder;
-        subject->name = subject->builder->name;
-        subject->builder = NULL;
+    if (owner->object.type != NULL && type_is_class(owner->object.type))
+        owner->builder = find_builder(function, bases, owner->object);
+    if (owner->variable == NULL && owner->builder != NULL) {
+        owner->variable = owner->builder;
+        owner->name = owner->builder->name;
+        owner->builder = NULL;
     }
 }
 
-static bool grows_frame(const Instruction *at) {
-    return at->target.kind == OPERAND_REGISTER && at->target.reg == RSP && at->right.kind == OPERAND_REGISTER;
+static bool grows_frame(const AsmInstruction *at) {
+    return at->target.kind == OPERAND_REGISTER && at->target.reg == STACK_POINTER && at->right.kind == OPERAND_REGISTER;
 }
 
-void subject_in_dynamic_frame(const Question *question, Subject *subject) {
+void owner_in_dynamic_frame(const Question *question, MemoryOwner *owner) {
     Function *function = question->born.depth > 0 ? function_at(question->born.frames[0]) : NULL;
-    const Instruction *growth = function ? function_instruction_over(function, question->born.frames[0].address) : NULL;
+    const AsmInstruction *growth =
+        function ? function_instruction_over(function, question->born.frames[0].address) : NULL;
     /* The tool sees the stack pointer move only at the next access to memory. */
     for (int i = 0; i < MOST_FOLLOWED && growth != NULL && !grows_frame(growth); i++)
-        growth = last_change(function, growth, RSP);
+        growth = last_change(function, growth, STACK_POINTER);
     if (growth == NULL)
         return;
     /* clang computes the new stack pointer in another register, and may put that to use first. */
-    int reg = RSP;
-    const Instruction *source = growth;
+    int reg = STACK_POINTER;
+    const AsmInstruction *source = growth;
     if (growth->operation == OP_MOVE && growth->right.kind == OPERAND_REGISTER) {
         reg = growth->right.reg;
         source = last_change(function, growth, reg) ?: growth;
     }
     Evidence evidence = NO_EVIDENCE;
     follow_register(&evidence, (Code){function->module, source->next}, reg, 0, question->facts.misalignment);
-    const Holder *holder = subject_from(&evidence, question, growth->code, 0, subject);
+    const PointerHolder *holder = owner_from_evidence(&evidence, question, growth->code, 0, owner);
     if (holder != NULL) {
-        subject->name = holder->name;
-        subject->variable = holder->variable;
+        owner->name = holder->name;
+        owner->variable = holder->variable;
     }
     evidence_free(&evidence);
 }

@@ -1,6 +1,6 @@
 #include "path/address.h"
 
-Content content_at(Address address) {
+AddressContent content_at(TypedAddress address) {
     const Type *type = address.type;
     int64_t size = (int64_t)type->size;
     bool in_array = address.name_is_pointer && size != 0 &&
@@ -9,16 +9,16 @@ Content content_at(Address address) {
     int64_t offset = in_array ? (address.offset % size + size) % size : address.offset;
     bool is_open = layout_flexible_field(type) != NULL || type->kind == TYPE_ARRAY;
     if (type->kind == TYPE_OPAQUE || offset < 0 || (offset >= size && !is_open))
-        return (Content){.type = &type_opaque};
+        return (AddressContent){.type = &type_opaque};
 
-    Path path = path_to((Extent){type, 0, 8 * MAX(size, offset + WORD_BYTES)}, 8 * offset, NULL);
+    MemberPath path = path_to((Extent){type, 0, 8 * MAX(size, offset + WORD_BYTES)}, 8 * offset, NULL);
     if (path.is_padding || path.leaf.start_bit != 8 * offset)
         path.leaf.type = &type_opaque;
     const char *text = address.is_indexed ? path.pattern : path.text;
     /* An index may as well have gone into an array inside the object. */
     if (in_array && (path.n_axes == 0 || !address.is_indexed))
         text = path_join("[]", false, text);
-    Content content = {path.leaf.type, NULL, *text != '\0' || address.variable == NULL, path.in_library};
+    AddressContent content = {path.leaf.type, NULL, *text != '\0' || address.variable == NULL, path.in_library};
     if (address.name == NULL || (address.name_is_pointer && equal(address.name, "this")))
         content.name = *text != '\0' && *text != '[' ? format("%s::%s", type_name(type), text) : NULL;
     else if (*text == '\0' && path.in_library)
@@ -28,7 +28,7 @@ Content content_at(Address address) {
     return content;
 }
 
-const char *content_owner(Content content) {
+const char *content_library_object(AddressContent content) {
     return content.in_library && !name_is_library(content.name) && !starts_with(content.name, "__") ? content.name
                                                                                                     : NULL;
 }

@@ -1,4 +1,4 @@
-/* Addresses in the source's terms, and what lies at them. */
+/* Expresses an address in the source's terms, such as "8 bytes into *p", and names the member that lies there. */
 #ifndef UNDEFGRIND_DESCRIBE_ADDRESS_H
 #define UNDEFGRIND_DESCRIBE_ADDRESS_H
 
@@ -14,8 +14,8 @@ typedef struct {
     bool name_is_pointer;
     const Variable *variable; /* the local variable that `name` is, or NULL */
     bool in_frame;
-    Slot slot; /* the same address, if `in_frame` */
-} Address;
+    FrameSlot slot; /* the same address, if `in_frame` */
+} TypedAddress;
 
 /* The scalar that lies at an address. */
 typedef struct {
@@ -23,11 +23,11 @@ typedef struct {
     const char *name; /* as "p->queue"; may be NULL */
     bool is_part;     /* a member or an element, or a global: not a plain local variable */
     bool in_library;  /* `name` is that of a library's object around it */
-} Content;
+} AddressContent;
 
-Content content_at(Address address);
+AddressContent content_at(TypedAddress address);
 
 /* The name in `content`, if that is a user's name for a library's object. */
-const char *content_owner(Content content);
+const char *content_library_object(AddressContent content);
 
 #endif

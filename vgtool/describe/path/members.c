@@ -9,24 +9,17 @@ typedef struct {
     uint64_t in_torn_scalars; /* written bits of scalars that are only partly written */
     bool may_be_unset;
     int budget;
-} Tally;
-
-static Extent extent_of(Extent class, const Field *field) {
-    Extent extent = {field->type, class.start_bit + field->start_bit, field->length_bits};
-    if (field == layout_flexible_field(class.type) && class.length_bits > 8 * class.type->size)
-        extent.length_bits = class.length_bits - field->start_bit;
-    return extent;
-}
+} BitTally;
 
 /* Counts the bits that hold values, which leaves out padding. */
-static void tally(Tally *sum, Extent extent, int depth) {
+static void tally(BitTally *sum, Extent extent, int depth) {
     const Type *type = extent.type;
     const Type *element = type_innermost(type);
     if (depth > DEEPEST_NESTING || sum->budget-- <= 0)
         return;
     if (type->kind == TYPE_STRUCT && layout_of(type)->stored == NULL) {
         FOR_EACH(field, layout_of(type)->fields) {
-            tally(sum, extent_of(extent, field), depth + 1);
+            tally(sum, field_extent(extent, field), depth + 1);
         }
     } else if (type->kind == TYPE_ARRAY && element->size != 0 &&
                (element->kind == TYPE_STRUCT || type_value_bits(element) != 8 * element->size)) {
@@ -46,7 +39,7 @@ static void tally(Tally *sum, Extent extent, int depth) {
 }
 
 bool members_explain_writes(Extent member, uint64_t length_bits, const Question *question) {
-    Tally sum = {question, .budget = MOST_SCALARS};
+    BitTally sum = {question, .budget = MOST_SCALARS};
     tally(&sum, member, 0);
     uint64_t written = question_count_bits(question, member.start_bit, length_bits).written;
     return written != 0 && sum.bits.written == written && sum.in_torn_scalars == 0;
@@ -55,13 +48,13 @@ bool members_explain_writes(Extent member, uint64_t length_bits, const Question 
 typedef struct {
     const Question *question;
     int64_t start_bit;
-    LIST(Row) rows;
+    LIST(MemberRow) rows;
     uint64_t end_bit; /* of the rows so far */
-} Listing;
+} MemberListing;
 
-static void add_row(Listing *listing, const char *path, Extent extent) {
+static void add_row(MemberListing *listing, const char *path, Extent extent) {
     const Question *question = listing->question;
-    Tally sum = {question, .budget = MOST_SCALARS};
+    BitTally sum = {question, .budget = MOST_SCALARS};
     if (path != NULL)
         tally(&sum, extent, 0);
     else
@@ -73,14 +66,14 @@ static void add_row(Listing *listing, const char *path, Extent extent) {
         .seen = all.written + all.unwritten == extent.length_bits,
         .any_written = sum.bits.written != 0,
         .any_unwritten = sum.bits.unwritten != 0,
-        .is_culprit = question->facts.bit - extent.start_bit < extent.length_bits,
+        .covers_bit = extent_covers(extent, (int64_t)question->facts.bit),
         .may_be_unset = sum.may_be_unset,
     };
-    LIST_ADD(listing->rows, (Row){facts, path, path != NULL ? type_name(extent.type) : NULL});
+    LIST_ADD(listing->rows, (MemberRow){facts, path, path != NULL ? type_name(extent.type) : NULL});
     listing->end_bit = MAX(listing->end_bit, facts.start_bit + facts.length_bits);
 }
 
-static void add_hole_before(Listing *listing, int64_t bit) {
+static void add_hole_before(MemberListing *listing, int64_t bit) {
     int64_t start = listing->start_bit + (int64_t)listing->end_bit;
     if (start < bit)
         add_row(listing, NULL, (Extent){NULL, start, bit - start});
@@ -101,9 +94,9 @@ static bool shows_members(const Type *type) {
            (!type_is_library(type) || starts_with(dwarf_diename((Dwarf_Die *)&type->die), "pair<"));
 }
 
-static void add_members(Listing *listing, const char *prefix, Extent class, int depth) {
+static void add_members(MemberListing *listing, const char *prefix, Extent class, int depth) {
     FOR_EACH(field, layout_of(class.type)->fields) {
-        Extent extent = extent_of(class, field);
+        Extent extent = field_extent(class, field);
         const char *name = field->name;
         if (field->is_internal)
             name = starts_with(name, "_vptr") ? "(vtable pointer)" : format("(%s)", type_name(field->owner));
@@ -121,20 +114,20 @@ static void add_members(Listing *listing, const char *prefix, Extent class, int 
     }
 }
 
-Rows members_list(Extent aggregate, const Question *question) {
-    Listing listing = {question, aggregate.start_bit, .end_bit = 0};
+MemberRows members_list(Extent aggregate, const Question *question) {
+    MemberListing listing = {question, aggregate.start_bit, .end_bit = 0};
     if (aggregate.type->kind == TYPE_UNION)
         add_row(&listing, union_title(aggregate.type), aggregate);
     else
         add_members(&listing, "", aggregate, 0);
     add_hole_before(&listing, aggregate.start_bit + aggregate.length_bits);
 
-    size_t culprit = 0;
-    while (culprit < listing.rows.count && !listing.rows.items[culprit].facts.is_culprit)
-        culprit++;
+    size_t covering = 0;
+    while (covering < listing.rows.count && !listing.rows.items[covering].facts.covers_bit)
+        covering++;
     size_t count = MIN(listing.rows.count, PROTOCOL_MAX_MEMBERS);
-    size_t first = MIN(culprit - MIN(culprit, count / 2), listing.rows.count - count);
-    Rows rows = {count, scratch(count * sizeof(Row)), count < listing.rows.count};
+    size_t first = MIN(covering - MIN(covering, count / 2), listing.rows.count - count);
+    MemberRows rows = {count, scratch(count * sizeof(MemberRow)), count < listing.rows.count};
     for (size_t i = 0; i < count; i++)
         rows.rows[i] = listing.rows.items[first + i];
     free(listing.rows.items);

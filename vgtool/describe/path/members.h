@@ -1,4 +1,4 @@
-/* A class as a flat list of members, with how much of each was written. */
+/* Compares the members of a class with the bits that were written. A finding's table of members comes from here. */
 #ifndef UNDEFGRIND_DESCRIBE_MEMBERS_H
 #define UNDEFGRIND_DESCRIBE_MEMBERS_H
 
@@ -7,19 +7,19 @@
 typedef struct {
     MemberFacts facts;
     const char *path, *type; /* NULL for a hole */
-} Row;
+} MemberRow;
 
 typedef struct {
     size_t count;
-    Row *rows; /* in scratch memory */
+    MemberRow *rows; /* in scratch memory */
     bool omitted;
-} Rows;
+} MemberRows;
 
 /* At most PROTOCOL_MAX_MEMBERS, around the question's bit. */
-Rows members_list(Extent aggregate, const Question *question);
+MemberRows members_list(Extent aggregate, const Question *question);
 
-/* Whether some of the `length_bits` from the start of `member` were written, and all those make up whole scalars of it.
- */
+/* Whether a member of a union explains what was written in the union's `length_bits`. That is so if something was
+   written, and all of it makes up whole scalars of the member. */
 bool members_explain_writes(Extent member, uint64_t length_bits, const Question *question);
 
 #endif

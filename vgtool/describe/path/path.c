@@ -6,15 +6,22 @@
 #include "code/source.h"
 
 typedef struct {
-    Path path;
+    MemberPath path;
     const Question *question;
     int64_t bit;
     const Type *named_class; /* to which the members of an anonymous struct belong */
-    bool unwrap;             /* only a library's own members were passed so far, and the object is its node */
+    bool unwrap;             /* the block may be a container's node: the walk has passed only a library's members */
     int depth;
-} Walk;
+} PathWalk;
 
-static void descend(Walk *walk, Extent extent);
+static void descend(PathWalk *walk, Extent extent);
+
+Extent field_extent(Extent class, const ClassField *field) {
+    Extent extent = {field->type, class.start_bit + field->start_bit, field->length_bits};
+    if (field == layout_flexible_field(class.type) && class.length_bits > 8 * class.type->size)
+        extent.length_bits = class.length_bits - field->start_bit;
+    return extent;
+}
 
 const char *path_join(const char *name, bool name_is_pointer, const char *text) {
     if (*text == '\0')
@@ -22,7 +29,7 @@ const char *path_join(const char *name, bool name_is_pointer, const char *text) 
     return format("%s%s%s", name, *text == '[' || *name == '\0' ? "" : name_is_pointer ? "->" : ".", text);
 }
 
-static const char *field_title(const Walk *walk, const Field *field) {
+static const char *field_title(const PathWalk *walk, const ClassField *field) {
     const Type *owner = field->owner;
     const char *class = die_qualified_name((Dwarf_Die *)&owner->die);
     if (class == NULL)
@@ -31,15 +38,15 @@ static const char *field_title(const Walk *walk, const Field *field) {
 }
 
 /* libstdc++ keeps the value of a node in raw storage, and libc++ in a member. */
-static void unwrap(Walk *walk, Extent value) {
+static void unwrap(PathWalk *walk, Extent value) {
     if (walk->unwrap) {
         walk->path.root = value;
         walk->path.aggregate.type = NULL;
     }
 }
 
-static void enter_field(Walk *walk, Extent class, const Field *field) {
-    Path *path = &walk->path;
+static void enter_field(PathWalk *walk, Extent class, const ClassField *field) {
+    MemberPath *path = &walk->path;
     if (field->name != NULL && !field->is_internal) {
         path->text = path_join(path->text, false, field->name);
         path->pattern = path_join(path->pattern, false, field->name);
@@ -49,10 +56,8 @@ static void enter_field(Walk *walk, Extent class, const Field *field) {
         walk->unwrap = false;
     }
     path->in_library = field->is_internal || (field->name == NULL && path->in_library);
-    path->certain &= !field->is_guess;
-    Extent inner = {field->type, class.start_bit + field->start_bit, field->length_bits};
-    if (field == layout_flexible_field(class.type) && class.length_bits > 8 * class.type->size)
-        inner.length_bits = class.length_bits - field->start_bit;
+    path->certain &= !field->is_uncertain;
+    Extent inner = field_extent(class, field);
     if (field->is_internal && equal(field->name, "__value_") && !type_is_library(field->type))
         unwrap(walk, inner);
     if (field->is_bit_field) {
@@ -63,20 +68,21 @@ static void enter_field(Walk *walk, Extent class, const Field *field) {
     }
 }
 
-static void end_in_hole(Walk *walk, Extent holder, int64_t start_bit, int64_t end_bit) {
+static void end_in_hole(PathWalk *walk, Extent holder, int64_t start_bit, int64_t end_bit) {
     walk->path.leaf = (Extent){holder.type, start_bit, end_bit - start_bit};
     walk->path.is_padding = true;
     walk->path.field = NULL;
 }
 
-static bool is_empty(const Field *field) {
+static bool is_empty(const ClassField *field) {
     return field->type->kind == TYPE_STRUCT && field->type->size <= 1 && layout_of(field->type)->fields.count == 0;
 }
 
-static void descend_struct(Walk *walk, Extent extent) {
+static void descend_struct(PathWalk *walk, Extent extent) {
+    assert(extent.type->kind == TYPE_STRUCT);
     uint64_t offset = walk->bit - extent.start_bit;
-    const Field *flexible = extent.length_bits > 8 * extent.type->size ? layout_flexible_field(extent.type) : NULL;
-    const Field *before = NULL;
+    const ClassField *flexible = extent.length_bits > 8 * extent.type->size ? layout_flexible_field(extent.type) : NULL;
+    const ClassField *before = NULL;
     uint64_t hole_end = extent.length_bits;
     FOR_EACH(field, layout_of(extent.type)->fields) {
         if (field->start_bit > offset)
@@ -88,7 +94,7 @@ static void descend_struct(Walk *walk, Extent extent) {
         enter_field(walk, extent, before);
     } else if (before != NULL && before->type->kind == TYPE_OPAQUE) {
         /* Its type is defined nowhere, so it may reach to the next member. */
-        Field stretched = *before;
+        ClassField stretched = *before;
         stretched.length_bits = hole_end - before->start_bit;
         enter_field(walk, extent, &stretched);
         walk->path.certain = false;
@@ -98,7 +104,7 @@ static void descend_struct(Walk *walk, Extent extent) {
         walk->path.in_library = type_is_library(extent.type);
         if (before != NULL && before->name != NULL && !before->is_internal)
             walk->path.padding_after = field_title(walk, before);
-        walk->path.certain &= before == NULL || !before->is_guess;
+        walk->path.certain &= before == NULL || !before->is_uncertain;
     }
 }
 
@@ -113,11 +119,12 @@ enum {
     MEMBER_IS_CLASS = 1
 };
 
-static int rate_member(const Walk *tried, Extent whole, const Field *member) {
-    const Path *path = &tried->path;
+static int rate_member(const PathWalk *tried, Extent whole, const ClassField *member) {
+    const MemberPath *path = &tried->path;
     int rating = path->is_padding ? 0 : MEMBER_COVERS;
     if (tried->question == NULL)
         return rating + (path->leaf.type->kind == TYPE_POINTER);
+    assert(path->field == NULL || strchr(path->field, ':') != NULL);
     const char *leaf = path->field != NULL ? strrchr(path->field, ':') + 1 : NULL;
     bool is_named = source_mentions(tried->question->read, member->name ?: leaf);
     Extent extent = {member->type, whole.start_bit, member->length_bits};
@@ -130,8 +137,8 @@ static int rate_member(const Walk *tried, Extent whole, const Field *member) {
            type_is_class(member->type) * MEMBER_IS_CLASS;
 }
 
-static void descend_union(Walk *walk, Extent extent) {
-    Walk best = *walk;
+static void descend_union(PathWalk *walk, Extent extent) {
+    PathWalk best = *walk;
     int best_rating = -1;
     int runner_up = -1;
     uint64_t covered = 0;
@@ -139,7 +146,7 @@ static void descend_union(Walk *walk, Extent extent) {
         covered = MAX(covered, member->start_bit + member->length_bits);
         if ((uint64_t)(walk->bit - extent.start_bit) - member->start_bit >= member->length_bits || is_empty(member))
             continue;
-        Walk tried = *walk;
+        PathWalk tried = *walk;
         enter_field(&tried, extent, member);
         int rating = rate_member(&tried, extent, member);
         runner_up = MAX(runner_up, MIN(rating, best_rating));
@@ -157,8 +164,8 @@ static void descend_union(Walk *walk, Extent extent) {
     walk->path.certain &= runner_up < 0 || !shows_choice || best_rating - runner_up >= MEMBER_LEAF_IS_NAMED;
 }
 
-static void descend_array(Walk *walk, Extent extent) {
-    Path *path = &walk->path;
+static void descend_array(PathWalk *walk, Extent extent) {
+    MemberPath *path = &walk->path;
     const Type *element = extent.type->element;
     /* Rows whose length is known only at run time give no indices, but their elements still have members. */
     bool is_measured = element->size != 0;
@@ -179,8 +186,8 @@ static void descend_array(Walk *walk, Extent extent) {
     descend(walk, (Extent){element, extent.start_bit + index * stride, stride});
 }
 
-static void descend(Walk *walk, Extent extent) {
-    Path *path = &walk->path;
+static void descend(PathWalk *walk, Extent extent) {
+    MemberPath *path = &walk->path;
     const Type *type = extent.type;
     path->leaf = extent;
     path->certain &= !type->ambiguous;
@@ -211,8 +218,8 @@ static void descend(Walk *walk, Extent extent) {
     }
 }
 
-Path path_to(Extent object, int64_t bit, const Question *question) {
-    Walk walk = {{.root = object, .text = "", .pattern = "", .certain = true}, question, bit, .unwrap = true};
+MemberPath path_to(Extent object, int64_t bit, const Question *question) {
+    PathWalk walk = {{.root = object, .text = "", .pattern = "", .certain = true}, question, bit, .unwrap = true};
     walk.unwrap = question != NULL && question->facts.storage == STORAGE_BLOCK;
     descend(&walk, object);
     if (walk.path.aggregate.type != NULL && type_is_library(walk.path.aggregate.type) && walk.path.field == NULL)

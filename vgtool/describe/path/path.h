@@ -1,8 +1,8 @@
-/* The way from an object of a known type down to one of its bits. */
+/* Walks from an object of a given type down to one of its bits, and spells the way, as in "stats.times[2]". */
 #ifndef UNDEFGRIND_DESCRIBE_PATH_H
 #define UNDEFGRIND_DESCRIBE_PATH_H
 
-#include "types/fields.h"
+#include "types/layout.h"
 #include "path/question.h"
 
 /* An object within the memory that a question is about. Bits count from that memory's start. */
@@ -11,6 +11,13 @@ typedef struct {
     int64_t start_bit;
     uint64_t length_bits; /* more than the type's size where it ends in an array of open length */
 } Extent;
+
+static inline bool extent_covers(Extent extent, int64_t bit) {
+    return (uint64_t)(bit - extent.start_bit) < extent.length_bits;
+}
+
+/* Where a member of an object lies. */
+Extent field_extent(Extent class, const ClassField *field);
 
 typedef struct {
     /* The text starts from here. That is the object, unless it is a library's node around the user's value. */
@@ -30,10 +37,10 @@ typedef struct {
         uint64_t stride_bits, count, index;
     } axes[PROTOCOL_MAX_RANK];
     uint64_t index[PROTOCOL_MAX_RANK];
-} Path;
+} MemberPath;
 
 /* `question` helps to choose among a union's members. Without one, a pointer is preferred. */
-Path path_to(Extent object, int64_t bit, const Question *question);
+MemberPath path_to(Extent object, int64_t bit, const Question *question);
 
 /* Joins a path's text to the name of the object, or of a pointer to it. */
 const char *path_join(const char *name, bool name_is_pointer, const char *text);

@@ -1,4 +1,5 @@
-/* What the tool asks about: one bit of one piece of memory. */
+/* The tool's question, as the other layers see it: "what is this bit of this piece of memory?" The memory is a heap
+   block, a stack frame or a region, and it may be gone by now. So the question carries all that is left of it. */
 #ifndef UNDEFGRIND_DESCRIBE_QUESTION_H
 #define UNDEFGRIND_DESCRIBE_QUESTION_H
 
@@ -9,7 +10,7 @@ typedef struct {
     Code first_word;
     const char *stated_type;
     const char *allocator; /* demangled */
-    Stack born, read;
+    CallStack born, read;
     size_t n_runs;
     const BitRuns *unwritten;
 } Question;

@@ -1,4 +1,4 @@
-/* Which of a type's names to show. */
+/* Chooses which of a type's names a finding shows: `size_t`, and not `value_type` or `long unsigned int`. */
 #ifndef UNDEFGRIND_DESCRIBE_SPELLING_H
 #define UNDEFGRIND_DESCRIBE_SPELLING_H
 

@@ -3,7 +3,6 @@
 #include "dwarf/catalogue.h"
 #include "types/spelling.h"
 
-enum { X87_VALUE_BITS = 80 };
 #define LARGEST_TYPE_BYTES (1ULL << 48)
 
 const Type type_opaque = {.kind = TYPE_OPAQUE};
@@ -28,7 +27,7 @@ static void read_array(Type *type) {
     }
     Type array = array_of(type_of(type->module, &type->die), counts[MAX(rank, 1) - 1]);
     for (int i = rank - 2; i >= 0; i--)
-        array = array_of(memcpy(lasting(sizeof array), &array, sizeof array), counts[i]);
+        array = array_of(lasting_copy(&array, sizeof array), counts[i]);
     if (array.element == type)
         return;
     array.module = type->module;
@@ -39,7 +38,7 @@ static void read_array(Type *type) {
 
 static void find_definition(Type *type) {
     const char *name = die_qualified_name(&type->die);
-    Definition definition;
+    TypeDefinition definition;
     if (name != NULL && catalogue_type(type->module, name, 0, &definition) && die_is_class(&definition.die)) {
         type->module = definition.module;
         type->die = definition.die;
@@ -47,7 +46,7 @@ static void find_definition(Type *type) {
     }
 }
 
-const Type *type_from(Module *module, Dwarf_Die *die) {
+const Type *type_from(ElfModule *module, Dwarf_Die *die) {
     static Map types;
     Type *type = map_get(&types, (uint64_t)die->addr);
     if (type != NULL)
@@ -90,7 +89,7 @@ const Type *type_from(Module *module, Dwarf_Die *die) {
     return type;
 }
 
-const Type *type_of(Module *module, Dwarf_Die *typed) {
+const Type *type_of(ElfModule *module, Dwarf_Die *typed) {
     Dwarf_Die die;
     return die_reference(typed, DW_AT_type, &die) ? type_from(module, &die) : &type_opaque;
 }
@@ -99,8 +98,8 @@ const Type *type_target(const Type *pointer) {
     return pointer->kind == TYPE_POINTER ? type_of(pointer->module, (Dwarf_Die *)&pointer->die) : &type_opaque;
 }
 
-const Type *type_named(Module *first, const char *name, uint64_t size_hint) {
-    Definition definition;
+const Type *type_named(ElfModule *first, const char *name, uint64_t size_hint) {
+    TypeDefinition definition;
     if (!catalogue_type(first, name, size_hint, &definition))
         return &type_opaque;
     const Type *type = type_from(definition.module, &definition.die);
@@ -111,7 +110,7 @@ const Type *type_named(Module *first, const char *name, uint64_t size_hint) {
     return doubtful;
 }
 
-const Type *type_argument(Module *module, Dwarf_Die *template) {
+const Type *type_argument(ElfModule *module, Dwarf_Die *template) {
     Dwarf_Die die = *template;
     for (int i = 0; i < DEEPEST_NESTING; i++) {
         FOR_EACH_CHILD(child, &die) {
@@ -154,6 +153,6 @@ bool type_is_library(const Type *type) {
 }
 
 uint64_t type_value_bits(const Type *scalar) {
-    bool is_x87 = scalar->kind == TYPE_SCALAR && equal(dwarf_diename((Dwarf_Die *)&scalar->die), "long double");
-    return is_x87 ? X87_VALUE_BITS : 8 * scalar->size;
+    bool is_long_double = scalar->kind == TYPE_SCALAR && equal(dwarf_diename((Dwarf_Die *)&scalar->die), "long double");
+    return is_long_double ? LONG_DOUBLE_VALUE_BITS : 8 * scalar->size;
 }

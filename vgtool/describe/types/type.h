@@ -1,4 +1,5 @@
-/* The client's types, with typedefs and qualifiers peeled off and declarations replaced by their definitions. */
+/* Turns DWARF's entries into the types that the rest of the describer works with. Typedefs and qualifiers are peeled
+   off, and a class that is only declared is replaced by its definition. */
 #ifndef UNDEFGRIND_DESCRIBE_TYPE_H
 #define UNDEFGRIND_DESCRIBE_TYPE_H
 
@@ -16,7 +17,7 @@ typedef enum {
 typedef struct Type {
     TypeKind kind;
     uint64_t size; /* in bytes; 0 if unknown */
-    Module *module;
+    ElfModule *module;
     Dwarf_Die spelling; /* the entry that gives its name, which may be a typedef */
     Dwarf_Die die;
     bool ambiguous; /* its definition was chosen among namesakes */
@@ -24,22 +25,22 @@ typedef struct Type {
     const struct Type *element;
     uint64_t count; /* 0 for a flexible or variable length */
 
-    struct Layout *layout; /* see fields.h */
+    struct ClassLayout *layout; /* see layout.h */
 } Type;
 
 extern const Type type_opaque;
 
 /* None of these returns NULL: what is unknown is opaque. */
-const Type *type_from(Module *module, Dwarf_Die *die);
+const Type *type_from(ElfModule *module, Dwarf_Die *die);
 
 /* The type of a variable or member, or what a function returns. */
-const Type *type_of(Module *module, Dwarf_Die *typed);
+const Type *type_of(ElfModule *module, Dwarf_Die *typed);
 
 const Type *type_target(const Type *pointer);
-const Type *type_named(Module *first, const char *name, uint64_t size_hint);
+const Type *type_named(ElfModule *first, const char *name, uint64_t size_hint);
 
 /* The first template argument of a class or function. */
-const Type *type_argument(Module *module, Dwarf_Die *template);
+const Type *type_argument(ElfModule *module, Dwarf_Die *template);
 
 /* In scratch memory. */
 const Type *type_array(const Type *element, uint64_t count);

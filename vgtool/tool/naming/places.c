@@ -183,7 +183,7 @@ static Member take_member(void) {
         .state = !facts.any_unwritten ? (facts.seen ? MEMBER_WRITTEN : MEMBER_UNSEEN)
                  : facts.any_written  ? MEMBER_PARTLY_WRITTEN
                                       : MEMBER_UNWRITTEN,
-        .is_culprit = facts.is_culprit,
+        .is_culprit = facts.covers_bit,
         .may_be_unset = facts.may_be_unset,
     };
     member.path = answer_string();

@@ -94,7 +94,7 @@ typedef struct {
 
 typedef struct {
     uint64_t start_bit, length_bits;
-    bool seen, any_written, any_unwritten, is_culprit, may_be_unset;
+    bool seen, any_written, any_unwritten, covers_bit, may_be_unset;
 } MemberFacts;
 
 #endif

@@ -1,4 +1,4 @@
-/* Weighs the views of a piece of memory. */
+/* Chooses the type of a piece of memory: of all its views, the one that accounts for it best. */
 #include "evidence/evidence.h"
 
 #include "evidence/size_form.h"
@@ -7,7 +7,7 @@
 typedef enum {
     FIT_NONE,
     FIT_BYTES,
-    FIT_GUESS,
+    FIT_DOUBTFUL,
     FIT_SCALARS,
     FIT_PART,             /* a class that covers the bit */
     FIT_WHOLE,            /* a class, or an array of them, that covers all */
@@ -16,10 +16,10 @@ typedef enum {
 
 typedef struct {
     Fit fit;
-    const View *view;
+    const TypeView *view;
     Extent extent;
     bool certain;
-} Reading;
+} ViewFit;
 
 typedef struct {
     const Evidence *evidence;
@@ -27,7 +27,7 @@ typedef struct {
     uint64_t size;
     int64_t byte;
     SizeForm form;
-} Memory;
+} TypeChoice;
 
 static int nesting(const Type *type) {
     type = type_innermost(type);
@@ -35,7 +35,7 @@ static int nesting(const Type *type) {
 }
 
 /* Whether the block's owners take the offset for its start: after the count that new[] keeps, or a wrapper's header. */
-static bool is_start(const Memory *memory, const View *view) {
+static bool is_start(const TypeChoice *memory, const TypeView *view) {
     int64_t returned = memory->evidence->returned_offset;
     if (starts_with(memory->question->allocator, "operator new[]") && view->offset >= WORD_BYTES &&
         view->offset <= PROTOCOL_ALIGNMENT && powerof2(view->offset) && view->type->size % view->offset % 8 == 0)
@@ -44,7 +44,7 @@ static bool is_start(const Memory *memory, const View *view) {
 }
 
 /* Whether room for several objects may be one of a derived class, or a header with something else behind it. */
-static bool doubts_array(const Memory *memory, const View *view) {
+static bool doubts_array(const TypeChoice *memory, const TypeView *view) {
     SizeForm form = memory->form;
     if (view->kind == VIEW_ALLOCATOR || starts_with(memory->question->allocator, "operator new[]"))
         return false;
@@ -55,7 +55,7 @@ static bool doubts_array(const Memory *memory, const View *view) {
 }
 
 /* A pointer of another type to just behind the first object marks a payload. */
-static bool has_payload(const Memory *memory, const View *header) {
+static bool has_payload(const TypeChoice *memory, const TypeView *header) {
     FOR_EACH(view, memory->evidence->views) {
         if (view->offset == header->offset + (int64_t)header->type->size && view->kind == VIEW_POINTER &&
             view->type->size != header->type->size)
@@ -64,17 +64,18 @@ static bool has_payload(const Memory *memory, const View *header) {
     return false;
 }
 
-static Extent elements(const View *view, uint64_t count) {
+static Extent elements(const TypeView *view, uint64_t count) {
     const Type *type = count == 1 ? view->type : type_array(view->type, count);
     return (Extent){type, 8 * view->offset, 8 * type->size};
 }
 
-static Reading read_as_class(const Memory *memory, const View *view, uint64_t room) {
+static ViewFit read_as_class(const TypeChoice *memory, const TypeView *view, uint64_t room) {
     uint64_t size = view->type->size;
-    Reading reading = {FIT_WHOLE, view, elements(view, 1), true};
+    assert(size != 0);
+    ViewFit reading = {FIT_WHOLE, view, elements(view, 1), true};
     bool starts = view->offset == 0 || is_start(memory, view);
     bool in_first = (uint64_t)(memory->byte - view->offset) < size;
-    const Field *flexible = layout_flexible_field(view->type);
+    const ClassField *flexible = layout_flexible_field(view->type);
     if (starts && room == size) {
         /* A derived class of the same size has its members in the tail padding. */
         reading.certain = !starts_with(memory->question->allocator, "operator new(") || view->kind == VIEW_ALLOCATOR ||
@@ -93,14 +94,14 @@ static Reading read_as_class(const Memory *memory, const View *view, uint64_t ro
     if (is_start(memory, view) && divides && view->kind != VIEW_OBJECT && !has_payload(memory, view)) {
         bool doubted = doubts_array(memory, view);
         if (!doubted || (!in_first && memory->form.multiple == 0))
-            return (Reading){doubted ? FIT_GUESS : FIT_WHOLE, view, elements(view, room / size),
+            return (ViewFit){doubted ? FIT_DOUBTFUL : FIT_WHOLE, view, elements(view, room / size),
                              !doubted && (view->kind != VIEW_PARAMETER || in_first)};
     }
     reading.fit = FIT_PART;
     return reading;
 }
 
-static bool lies_in_earlier_class(const Memory *memory, const View *view) {
+static bool lies_in_earlier_class(const TypeChoice *memory, const TypeView *view) {
     FOR_EACH(other, memory->evidence->views) {
         if (type_is_class(other->type) && other->step <= view->step && other->kind != VIEW_HINT &&
             other->type->size <= memory->size && (uint64_t)(view->offset - other->offset) < other->type->size)
@@ -109,8 +110,8 @@ static bool lies_in_earlier_class(const Memory *memory, const View *view) {
     return false;
 }
 
-static Reading read_as_scalars(const Memory *memory, const View *view, uint64_t room) {
-    Reading reading = {FIT_SCALARS, view, elements(view, room / view->type->size), true};
+static ViewFit read_as_scalars(const TypeChoice *memory, const TypeView *view, uint64_t room) {
+    ViewFit reading = {FIT_SCALARS, view, elements(view, room / view->type->size), true};
     if (lies_in_earlier_class(memory, view))
         reading.fit = FIT_NONE;
     else if (type_is_raw(view->type))
@@ -122,17 +123,17 @@ static Reading read_as_scalars(const Memory *memory, const View *view, uint64_t 
     return reading;
 }
 
-static Reading read_as(const Memory *memory, const View *view) {
+static ViewFit read_as(const TypeChoice *memory, const TypeView *view) {
     const Type *type = view->type;
     uint64_t room = memory->size - view->offset;
-    Reading reading = {FIT_NONE};
+    ViewFit reading = {FIT_NONE};
     if ((uint64_t)view->offset >= memory->size || view->offset > memory->byte)
         return reading;
-    const Field *flexible = layout_flexible_field(type);
+    const ClassField *flexible = layout_flexible_field(type);
     if (type->kind == TYPE_ARRAY && type->size == 0) {
         uint64_t each = type->element->size;
         const Type *array = each != 0 ? type_array(type->element, room / each) : type;
-        reading = (Reading){FIT_DECLARED_SCALARS, view, {array, 8 * view->offset, 8 * room}, true};
+        reading = (ViewFit){FIT_DECLARED_SCALARS, view, {array, 8 * view->offset, 8 * room}, true};
     } else if (type->size == 0 || (flexible != NULL ? flexible->start_bit / 8 : type->size) > room) {
         return reading;
     } else {
@@ -140,16 +141,16 @@ static Reading read_as(const Memory *memory, const View *view) {
         reading = (is_class ? read_as_class : read_as_scalars)(memory, view, room);
     }
     if (view->kind == VIEW_HINT) {
-        reading.fit = reading.fit == FIT_PART || reading.fit == FIT_NONE ? FIT_NONE : MIN(reading.fit, FIT_GUESS);
+        reading.fit = reading.fit == FIT_PART || reading.fit == FIT_NONE ? FIT_NONE : MIN(reading.fit, FIT_DOUBTFUL);
         reading.certain = false;
     }
-    if ((uint64_t)(8 * memory->byte - reading.extent.start_bit) >= reading.extent.length_bits)
+    if (!extent_covers(reading.extent, 8 * memory->byte))
         reading.fit = FIT_NONE;
     return reading;
 }
 
 /* Pointers to an object's bases and first members point to the same place, so the outermost class wins. */
-static bool is_better(Reading a, Reading b) {
+static bool is_better(ViewFit a, ViewFit b) {
     if (a.fit != b.fit || a.fit == FIT_NONE)
         return a.fit > b.fit;
     if (a.fit != FIT_WHOLE && a.fit != FIT_PART)
@@ -161,11 +162,11 @@ static bool is_better(Reading a, Reading b) {
 }
 
 bool evidence_choose_type(const Evidence *evidence, const Question *question, int64_t start, uint64_t size,
-                          Subject *subject) {
-    Memory memory = {evidence, question, size, (int64_t)(question->facts.bit / 8) - start, size_form(question)};
-    Reading best = {FIT_NONE};
+                          MemoryOwner *owner) {
+    TypeChoice memory = {evidence, question, size, (int64_t)(question->facts.bit / 8) - start, size_form(question)};
+    ViewFit best = {FIT_NONE};
     FOR_EACH(view, evidence->views) {
-        Reading reading = read_as(&memory, view);
+        ViewFit reading = read_as(&memory, view);
         if (is_better(reading, best))
             best = reading;
     }
@@ -176,22 +177,22 @@ bool evidence_choose_type(const Evidence *evidence, const Question *question, in
                                view->offset + (type_is_class(view->type) ? (int64_t)view->type->size : 0)};
             for (size_t i = 0; i < COUNT_OF(edges); i++) {
                 if (edges[i] <= memory.byte)
-                    subject->low = MAX(subject->low, start + edges[i]);
+                    owner->low = MAX(owner->low, start + edges[i]);
                 else
-                    subject->high = MIN(subject->high, start + edges[i]);
+                    owner->high = MIN(owner->high, start + edges[i]);
             }
         }
     }
     if (best.fit == FIT_NONE)
         return false;
-    subject->object = best.extent;
-    subject->object.start_bit += 8 * start;
-    subject->certain = best.certain;
+    owner->object = best.extent;
+    owner->object.start_bit += 8 * start;
+    owner->certain = best.certain;
     const Type *element = best.view->type;
     bool is_regrown = memory.form.multiple == 0 && starts_with(question->allocator, "realloc");
     bool is_counted = is_regrown || best.view->kind == VIEW_ALLOCATOR ||
                       starts_with(question->allocator, "operator new[]") ||
                       (memory.form.multiple != 0 && element->size != 0 && memory.form.multiple % element->size == 0);
-    subject->may_be_header = type_is_class(element) && best.extent.type != element && !is_counted;
+    owner->may_be_header = type_is_class(element) && best.extent.type != element && !is_counted;
     return true;
 }

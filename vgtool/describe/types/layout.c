@@ -1,4 +1,4 @@
-#include "types/fields.h"
+#include "types/layout.h"
 
 enum { MOST_VIRTUAL_BASES = 64, MOST_FIELDS = 1 << 16, VTABLE_POINTER_BITS = 64 };
 
@@ -20,8 +20,8 @@ static uint64_t member_offset(Dwarf_Die *member) {
     return is_sum ? operation->number : 0;
 }
 
-static Field read_member(const Type *owner, Dwarf_Die *member) {
-    Field field = {.name = dwarf_diename(member), .type = type_of(owner->module, member), .owner = owner};
+static ClassField read_member(const Type *owner, Dwarf_Die *member) {
+    ClassField field = {.name = dwarf_diename(member), .type = type_of(owner->module, member), .owner = owner};
     field.is_bit_field = dwarf_hasattr(member, DW_AT_bit_size);
     field.length_bits = die_number(member, DW_AT_bit_size, 8 * field.type->size);
     field.start_bit = die_number(member, DW_AT_data_bit_offset, 8 * member_offset(member));
@@ -47,16 +47,17 @@ static void note_virtual_base(VirtualBases *bases, const Type *base) {
 }
 
 /* Adds what a class has apart from its virtual bases, which it lists in the order of the ABI. Returns its depth. */
-static int add_class(Layout *layout, const Type *class, uint64_t start_bit, VirtualBases *bases, int nesting) {
+static int add_class(ClassLayout *layout, const Type *class, uint64_t start_bit, VirtualBases *bases, int nesting) {
     int depth = 0;
     if (!type_is_class(class) || nesting > DEEPEST_NESTING) {
-        LIST_ADD(layout->fields, (Field){.type = class, .owner = class, .start_bit = start_bit, .is_internal = true});
+        LIST_ADD(layout->fields,
+                 (ClassField){.type = class, .owner = class, .start_bit = start_bit, .is_internal = true});
         return depth;
     }
     FOR_EACH_CHILD(child, (Dwarf_Die *)&class->die) {
         int tag = layout->fields.count < MOST_FIELDS ? dwarf_tag(&child) : 0;
         if (tag == DW_TAG_inheritance && die_number(&child, DW_AT_virtuality, 0) != 0) {
-            Layout ignored = {0};
+            ClassLayout ignored = {0};
             note_virtual_base(bases, type_of(class->module, &child));
             add_class(&ignored, type_of(class->module, &child), 0, bases, nesting + 8);
             free(ignored.fields.items);
@@ -66,7 +67,7 @@ static int add_class(Layout *layout, const Type *class, uint64_t start_bit, Virt
             int below = add_class(layout, type_of(class->module, &child), base_bit, bases, nesting + 1);
             depth = MAX(depth, below);
         } else if (tag == DW_TAG_member && !dwarf_hasattr(&child, DW_AT_declaration)) {
-            Field field = read_member(class, &child);
+            ClassField field = read_member(class, &child);
             const Type *inner = type_innermost(field.type);
             if (field.start_bit == 0 && type_is_class(inner))
                 depth = MAX(depth, layout_of(inner)->depth);
@@ -111,7 +112,7 @@ static bool keeps_tail_padding(const Type *class) {
     return true;
 }
 
-static uint64_t end_bit(const Layout *layout) {
+static uint64_t end_bit(const ClassLayout *layout) {
     uint64_t end = 0;
     FOR_EACH(field, layout->fields) {
         end = MAX(end, field->start_bit + field->length_bits);
@@ -122,11 +123,11 @@ static uint64_t end_bit(const Layout *layout) {
 /* DWARF finds a virtual base through the live object's vtable, and the object may be long gone. So this lays the bases
    out by the Itanium ABI, and returns whether that gives the class's size. A base that has nothing but a vtable pointer
    may share that with another class: `shared` of them do. */
-static bool add_virtual_bases(Layout *layout, const Type *class, const VirtualBases *bases, int shared) {
+static bool add_virtual_bases(ClassLayout *layout, const Type *class, const VirtualBases *bases, int shared) {
     uint64_t end = MAX(end_bit(layout), VTABLE_POINTER_BITS);
     uint64_t class_alignment = MAX(VTABLE_POINTER_BITS, alignment_bits(class, 0));
     for (int i = 0; i < bases->count; i++) {
-        Layout part = {0};
+        ClassLayout part = {0};
         VirtualBases ignored = {0};
         add_class(&part, bases->items[i], 0, &ignored, 1);
         uint64_t length = end_bit(&part);
@@ -148,7 +149,7 @@ static bool add_virtual_bases(Layout *layout, const Type *class, const VirtualBa
     return roundup(end, class_alignment) == 8 * class->size;
 }
 
-static void place_virtual_bases(Layout *layout, const Type *class, const VirtualBases *bases) {
+static void place_virtual_bases(ClassLayout *layout, const Type *class, const VirtualBases *bases) {
     size_t own = layout->fields.count;
     for (int shared = bases->count; shared >= 0; shared--) {
         layout->fields.count = own;
@@ -156,7 +157,7 @@ static void place_virtual_bases(Layout *layout, const Type *class, const Virtual
             return;
     }
     for (size_t i = own; i < layout->fields.count; i++)
-        layout->fields.items[i].is_guess = true;
+        layout->fields.items[i].is_uncertain = true;
 }
 
 static const Type *stored_type(const Type *class) {
@@ -170,19 +171,19 @@ static const Type *stored_type(const Type *class) {
     return stored->size != 0 && stored->size <= class->size ? stored : NULL;
 }
 
-const Layout *layout_of(const Type *class) {
+const ClassLayout *layout_of(const Type *class) {
     if (class->layout != NULL)
         return class->layout;
-    Layout *layout = ((Type *)class)->layout = lasting(sizeof *layout);
+    ClassLayout *layout = ((Type *)class)->layout = lasting(sizeof *layout);
     VirtualBases bases = {0};
     layout->depth = add_class(layout, class, 0, &bases, 0);
     if (bases.count != 0)
         place_virtual_bases(layout, class, &bases);
     layout->stored = stored_type(class);
     /* They are nearly in order, and a union's must stay in theirs. */
-    Field *fields = layout->fields.items;
+    ClassField *fields = layout->fields.items;
     for (size_t i = 1; i < layout->fields.count; i++) {
-        Field moved = fields[i];
+        ClassField moved = fields[i];
         size_t j = i;
         for (; j > 0 && fields[j - 1].start_bit > moved.start_bit; j--)
             fields[j] = fields[j - 1];
@@ -191,11 +192,11 @@ const Layout *layout_of(const Type *class) {
     return layout;
 }
 
-const Field *layout_flexible_field(const Type *type) {
+const ClassField *layout_flexible_field(const Type *type) {
     if (type->kind != TYPE_STRUCT || layout_of(type)->fields.count == 0)
         return NULL;
-    const Layout *layout = layout_of(type);
-    const Field *last = &layout->fields.items[layout->fields.count - 1];
+    const ClassLayout *layout = layout_of(type);
+    const ClassField *last = &layout->fields.items[layout->fields.count - 1];
     /* Before C99, and in C++, such an array has length 1. */
     bool is_open = last->type->kind == TYPE_ARRAY && last->type->count <= 1 && last->type->element->size != 0;
     return is_open && !last->is_internal ? last : NULL;

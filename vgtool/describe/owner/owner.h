@@ -1,0 +1,28 @@
+/* Finds the owner of a question's bit: the variable or the heap block that holds it, with its name and its type. */
+#ifndef UNDEFGRIND_DESCRIBE_OWNER_H
+#define UNDEFGRIND_DESCRIBE_OWNER_H
+
+#include "evidence/evidence.h"
+
+/* Each fills in what it finds, and leaves the rest of *owner as it was. */
+void owner_in_block(const Question *question, MemoryOwner *owner);
+void owner_in_frame(const Question *question, MemoryOwner *owner);
+void owner_in_dynamic_frame(const Question *question, MemoryOwner *owner);
+
+/* From the type that the client stated. */
+bool owner_as_stated(const Question *question, MemoryOwner *owner);
+
+/* The last resort: the typed pointer through which the bit was first read. */
+bool owner_as_read(const Question *question, MemoryOwner *owner);
+
+/* Confirms that a block is an array, and not one object with a payload behind it. True if the bit's element was read
+   through a pointer to the class, or had as many bits written as the first element. */
+bool element_was_used(const Question *question, Extent array);
+
+/* Sets the owner's type from the evidence, and returns its holder or NULL. The memory was allocated at `code`, in frame
+   number `frame` of the allocation's stack. If no holder was seen, the variable that is declared on that line is
+   taken, since the optimiser may have left it without a location. */
+const PointerHolder *owner_from_evidence(Evidence *evidence, const Question *question, Code code, size_t frame,
+                                         MemoryOwner *owner);
+
+#endif
