@@ -25,6 +25,11 @@ def finding(fingerprint=A, origin=(), **keys):
             {"event": "copy", "stack": [frame("save", "runner.cpp", 31)]},
         ],
         "origin": {"kind": "heap", "stack": [frame("main", "main.cpp", 5)], **dict(origin)},
+        "notes": [
+            {"text": "It was allocated", "at": "/origin"},
+            {"text": "First read", "at": "/history/0"},
+            {"text": "Copied", "at": "/history/1"},
+        ],
         **keys,
     }
 

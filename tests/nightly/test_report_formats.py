@@ -5,6 +5,7 @@ from made_up import A, B, C, finding, frame, process, report, write
 from markdown_it import MarkdownIt
 from readers import junit_outcomes, sarif_place, sarif_run
 
+JIT = {"address": "0x4a3f000"}
 AWKWARD = "<script>x</script> & ``` `a` {0} [l](http://x) *b* | \x1b[2J\0\ud800\n# é"
 
 
@@ -52,10 +53,33 @@ def test_sarif_without_debug_information_and_with_a_missing_file(tmp_path):
     bare = {"record": "finding", "kind": "InvalidFree", "fingerprint": A, "use": {"stack": [{"object": "/bin/x"}]}}
     file = write(tmp_path / "r", process(bare, bare | {"fingerprint": B, "use": {}}))
     run = sarif_run(report(file, tmp_path / "gone", "--sarif=-", status=2).stdout)
-    assert run["results"][0]["locations"][0]["physicalLocation"] == {"artifactLocation": {"uri": "file:///bin/x"}}
+    assert run["results"][0]["locations"][0]["physicalLocation"] == {
+        "artifactLocation": {"uri": "file:///bin/x"},
+        "region": {"startLine": 1},
+    }
     [invocation] = run["invocations"]
     assert not invocation["executionSuccessful"]
     assert "gone" in invocation["toolExecutionNotifications"][0]["message"]["text"]
+
+
+@pytest.mark.parametrize(
+    ("stack", "command", "place"),
+    [
+        ([JIT, frame("call", "vm.c", 8)], ["./vm"], ("src/vm.c", 8)),
+        ([JIT, {"object": "/usr/lib/libvm.so"}], ["./vm"], ("file:///usr/lib/libvm.so", 1)),
+        ([JIT, JIT], ["./vm"], ("file:///project/vm", 1)),
+        ([JIT | {"function": "f", "file": "", "object": ""}], ["node"], ("node", 1)),
+        ([{"file": "a.c", "directory": "/project"}], [], ("a.c", 1)),
+        ([], [], ("unknown", 1)),
+    ],
+)
+def test_every_sarif_location_has_a_file_and_a_line(tmp_path, stack, command, place):
+    record = finding(use={"stack": stack}, origin={"stack": stack}, history=[{"event": "read", "stack": stack}])
+    run = report(write(tmp_path / "r", process(record, command=command)), "--sarif=-", status=1)
+    [result] = sarif_run(run.stdout)["results"]
+    flow = [step["location"] for step in result["codeFlows"][0]["threadFlows"][0]["locations"]]
+    assert len(flow) == (3 if stack else 1)
+    assert set(map(sarif_place, result["locations"] + result["relatedLocations"] + flow)) == {place}
 
 
 def test_junit(night, tmp_path):

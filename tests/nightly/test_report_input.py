@@ -32,7 +32,7 @@ def test_merges_shards_by_fingerprint(tmp_path):
     assert first.splitlines() == [
         f"NEW {A} Stats::a1 was read before it was initialised",
         "    A branch depends on an uninitialised value (6 uses in 2 processes)",
-        "    Allocated at src/main.cpp:5 in main",
+        "    It was allocated at src/main.cpp:5 in main",
         "    First read at src/runner.cpp:26 in step",
         "    Copied at src/runner.cpp:31 in save",
         "    Used at src/runner.cpp:40 in print_summary",
@@ -72,14 +72,14 @@ def test_processes_may_share_a_file(tmp_path):
 def test_line_ends_change_nothing(tmp_path, change):
     clean = write(tmp_path / "clean", process(finding()))
     (tmp_path / "é 2").write_bytes(change(clean.read_text()).encode())
-    assert merged(tmp_path / "é 2") == merged(clean)
+    assert report(tmp_path / "é 2", "--html=-", status=1).stdout == report(clean, "--html=-", status=1).stdout
 
 
 def test_no_prefix_of_a_report_is_clean(tmp_path):
     whole = lines(process()).rstrip()
     for length in range(len(whole)):
         (tmp_path / "r").write_text(whole[:length])
-        assert merged(tmp_path / "r").status is Status.NO_VERDICT, whole[:length]
+        assert merged(tmp_path / "r").status is Status.INCOMPLETE, whole[:length]
 
 
 def test_a_truncated_report_keeps_its_findings(tmp_path):
@@ -104,14 +104,14 @@ BAD_FILES = {
 
 
 @pytest.mark.parametrize("message", BAD_FILES)
-def test_one_bad_file_spoils_the_verdict(tmp_path, message):
+def test_one_bad_file_makes_the_input_incomplete(tmp_path, message):
     write(tmp_path / "good.jsonl", CLEAN)
     (tmp_path / "r.jsonl").write_text(BAD_FILES[message])
     text = report(tmp_path, "--allow-truncated", status=2).stdout
     assert message in text and "Incomplete" in text
 
 
-def test_a_missing_shard_spoils_the_verdict(tmp_path):
+def test_a_missing_shard_makes_the_input_incomplete(tmp_path):
     write(tmp_path / "1/r.jsonl", CLEAN)
     (tmp_path / "2").mkdir()
     text = report("1", "2", "3", status=2, cwd=tmp_path).stdout
@@ -199,7 +199,7 @@ def test_any_damage_to_a_record_is_survived(tmp_path_factory, origin, data):
             container[key] = json.loads(json.dumps(data.draw(st.sampled_from(ODD_VALUES))))
     result = merged(write(tmp_path_factory.getbasetemp() / "damaged", records))
     for render, _ in WRITERS.values():
-        render(result).encode()
+        "".join(render(result)).encode()
 
 
 def origin_of(records):
@@ -211,17 +211,3 @@ def test_sources_that_were_built_through_a_link(tmp_path):
     (tmp_path / "link").symlink_to("real")
     file = write(tmp_path / "r", process(finding(use={"stack": [frame("f", "a.c", 3, f"{tmp_path}/link")]})))
     assert "Used at a.c:3 in f" in report(file, "--source-root=.", cwd=tmp_path / "link", status=1).stdout
-
-
-def test_the_summary_leaves_out_copies_that_say_nothing_new(tmp_path):
-    def copy(line, **keys):
-        return {"event": "copy", "stack": [frame("f", "a.c", line)], **keys}
-
-    history = [copy(1), copy(1), copy(1, tensor={"name": "twin"}), copy(9), copy(9, tensor={"dtype": "int8"})]
-    file = write(tmp_path / "r", process(finding(history=history, use=copy(9))))
-    assert [line.strip() for line in report(file, status=1).stdout.splitlines()[3:6]] == [
-        "Copied at src/a.c:1 in f",
-        'Copied into tensor "twin" at src/a.c:1 in f',
-        "Used at src/a.c:9 in f",
-    ]
-    assert report(file, "--verbose", status=1).stdout.count("Copied") == 2 + 5

@@ -147,7 +147,8 @@ def test_text_stays_text_and_only_the_projects_source_is_shown(browser, show, tm
         for file in ("a.c", "../private.c", "link.c")
     ]
     origin = {"layout": {"type": text, "members": [{"name": text, "type": text}]}}
-    record = finding(text, origin, message=text, text=text, test=text, suppression=text, history=events)
+    notes = [{"text": text, "at": f"/history/{at}"} for at in range(4)]
+    record = finding(text, origin, notes=notes, message=text, text=text, test=text, suppression=text, history=events)
     page = show(process(record, command=[text]), f"--source-root={tmp_path}/project")
     assert f"source {text}" in page.text and "kept out" not in browser.page_source
     assert len(browser.find_elements("css selector", "img, script")) == 1

@@ -78,11 +78,11 @@ def test_the_workflows_commands(copy_of, tmp_path):
             if "run" in step:
                 run_command("bash", "-ec", step["run"], cwd=project, env=files | variables, status=status)
 
-    for shard, status, verdict in (1, 2, "Incomplete: 0 new"), (2, 1, "Failed: 1 new"):
+    for shard, status, outcome in (1, 2, "Incomplete: 0 new"), (2, 1, "Failed: 1 new"):
         run_job("check", SHARD=shard, SHARDS=2)
         (project / "reports").rename(project / f"shards/shard-{shard}")
         run_job("report", status, SHARDS=2)
-        assert verdict in (tmp_path / "summary").read_text()
+        assert outcome in (tmp_path / "summary").read_text()
         assert (tmp_path / "output").read_text().endswith(f"status={status}\n")
     [result] = sarif_run((project / "undefgrind.sarif").read_text())["results"]
     assert sarif_place(result["locations"][0])[0] == "conn.c"

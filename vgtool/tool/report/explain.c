@@ -38,9 +38,11 @@ static void note(Finding *finding, Buffer *out) {
 }
 
 /* What happens to a tensor is told by its Python lines alone, where there are some. */
-static void note_at(Finding *finding, Buffer *out, const Trace *trace, Bool about_tensor) {
+static void note_at(Finding *finding, Buffer *out, NoteEvent event, Bool about_tensor) {
+    const Trace *trace = event == NOTE_FREE ? finding->object.freed : finding->object.born;
     const PythonStack *python = trace == NULL ? NULL : trace->python;
-    finding_add_note(finding, out, about_tensor && python != NULL ? NO_FRAMES : frames_of(trace), python);
+    finding_add_note(finding, out, about_tensor && python != NULL ? NO_FRAMES : frames_of(trace), python)->event =
+        event;
 }
 
 /* `comma` goes between the sentence so far and the verb. */
@@ -50,16 +52,16 @@ static void note_birth(Finding *finding, Buffer *out, const HChar *comma) {
         if (finding->born.n_frames > 0)
             buffer_add(out,
                        finding->name != NULL && finding->name->variable != NULL ? ", declared" : " of the function");
-        finding_add_note(finding, out, finding->born, NULL);
+        finding_add_note(finding, out, finding->born, NULL)->event = NOTE_ORIGIN;
         return;
     }
     VG_(xaprintf)(out, "%s %s", comma, object->kind == OBJECT_CLIENT ? "marked undefined" : "allocated");
     if (object->born == NULL)
         buffer_add(out, " at an unknown place");
-    note_at(finding, out, object->born, False);
+    note_at(finding, out, NOTE_ORIGIN, False);
     if (object->freed != NULL) {
         buffer_add(out, "The block was freed");
-        note_at(finding, out, object->freed, False);
+        note_at(finding, out, NOTE_FREE, False);
     }
 }
 
@@ -93,7 +95,7 @@ static void note_tensor(Finding *finding, Buffer *out) {
         VG_(xaprintf)(out, "%llu of %llu elements. ", unwritten->count, unwritten->elements);
     }
     buffer_add(out, "The tensor was created");
-    note_at(finding, out, finding->object.born, True);
+    note_at(finding, out, NOTE_ORIGIN, True);
 }
 
 static void note_place(Finding *finding, Buffer *out) {

@@ -22,10 +22,10 @@ const HChar *object_kind_name(ObjectKind kind) {
     return names[kind];
 }
 
-void finding_add_note(Finding *finding, Buffer *sentence, Frames frames, const PythonStack *python) {
-    Note note = {string_copy(buffer_string(sentence)), frames, python};
-    VG_(addToXA)(finding->notes, &note);
+Note *finding_add_note(Finding *finding, Buffer *sentence, Frames frames, const PythonStack *python) {
+    Note note = {.sentence = string_copy(buffer_string(sentence)), .frames = frames, .python = python};
     buffer_clear(sentence);
+    return VG_(indexXA)(finding->notes, VG_(addToXA)(finding->notes, &note));
 }
 
 Bool member_is_also_unwritten(const Member *member) {

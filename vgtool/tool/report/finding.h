@@ -30,11 +30,16 @@ typedef struct {
     Inspection inspection;
 } Occurrence;
 
+/* The event that a sentence tells of, if it leads up to a stack. */
+typedef enum { NOTE_NO_EVENT, NOTE_ORIGIN, NOTE_FREE, NOTE_HISTORY } NoteEvent;
+
 /* A sentence of the explanation, and the stack that completes it, if any. */
 typedef struct {
     HChar *sentence;
     Frames frames;
     const PythonStack *python;
+    NoteEvent event;
+    UInt history_index; /* for NOTE_HISTORY: counts the first read, if there is one, and then the copies */
 } Note;
 
 enum { FINDING_MAX_RUNS = 64 };
@@ -71,8 +76,8 @@ void finding_free(Finding *finding);
 
 #define NO_FRAMES ((Frames){0, NULL})
 
-/* Takes the sentence from the buffer, and empties that. */
-void finding_add_note(Finding *finding, Buffer *sentence, Frames frames, const PythonStack *python);
+/* Takes the sentence from the buffer, and empties that. The result is valid until the next note is added. */
+Note *finding_add_note(Finding *finding, Buffer *sentence, Frames frames, const PythonStack *python);
 
 static inline const Note *finding_note(const Finding *finding, Word index) {
     return VG_(indexXA)(finding->notes, index);

@@ -7,6 +7,7 @@
 /* Events that one line of the user's has caused share a sentence. */
 typedef struct {
     const Trace *trace; /* of the first; NULL before any */
+    UInt index;         /* of the first, in the history */
     Buffer *sentence;
     Bool has_copy, has_tensor;
 } Step;
@@ -22,7 +23,9 @@ static void end_step(Finding *finding, Step *step) {
     } else {
         Bool python_is_enough = step->trace->python != NULL && !stack_has_own_code(step->trace);
         frames.n_frames = python_is_enough ? 0 : stack_until_shared(frames, frames_of(use));
-        finding_add_note(finding, step->sentence, frames, step->trace->python);
+        Note *note = finding_add_note(finding, step->sentence, frames, step->trace->python);
+        note->event = NOTE_HISTORY;
+        note->history_index = step->index;
     }
     *step = (Step){.sentence = step->sentence};
 }
@@ -44,6 +47,7 @@ static void add_copy(Finding *finding, Step *step, const Copy *copy, Bool after_
     if (!same_step) {
         end_step(finding, step);
         step->trace = copy->trace;
+        step->index = (finding->provenance.source->read != NULL) + (UInt)(copy - finding->provenance.copies);
         buffer_add(step->sentence, after_gap ? "After more copies, copied" : "Copied");
     } else if (!step->has_copy) {
         buffer_add(step->sentence, " and copied");

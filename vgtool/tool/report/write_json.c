@@ -1,5 +1,6 @@
 #include "report/writers.h"
 
+#include "pub_tool_libcprint.h"
 #include "report/frames.h"
 #include "report/json.h"
 #include "tensor/python.h"
@@ -222,6 +223,24 @@ static void write_origin(Buffer *out, const Finding *finding) {
     json_end_object(out);
 }
 
+/* The sentences after the message. Each has a JSON Pointer to its event, so that no stack is written twice. */
+static void write_notes(Buffer *out, const Finding *finding) {
+    json_begin_array(out, "notes");
+    for (Word i = 1; i < VG_(sizeXA)(finding->notes); i++) {
+        const Note *note = finding_note(finding, i);
+        HChar in_history[32];
+        VG_(sprintf)(in_history, "/history/%u", note->history_index);
+        const HChar *pointers[] = {
+            [NOTE_ORIGIN] = "/origin", [NOTE_FREE] = "/origin/freed", [NOTE_HISTORY] = in_history};
+        json_begin_object(out, NULL);
+        json_string(out, "text", note->sentence);
+        if (note->frames.n_frames > 0 || note->python != NULL)
+            json_string(out, "at", pointers[note->event]);
+        json_end_object(out);
+    }
+    json_end_array(out);
+}
+
 void json_write_repeat(Buffer *out, const Finding *finding) {
     json_string(out, "kind", finding_kind_name(finding->use.kind));
     json_string(out, "fingerprint", finding->fingerprint);
@@ -238,6 +257,7 @@ void json_write_finding(Buffer *out, const Finding *finding, const HChar *text) 
         write_origin(out, finding);
     if (finding->provenance.source != NULL)
         write_history(out, &finding->provenance);
+    write_notes(out, finding);
     json_string(out, "text", text);
     json_string(out, "suppression", finding->suppression);
 }

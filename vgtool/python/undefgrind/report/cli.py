@@ -4,7 +4,7 @@ import argparse
 import os
 import signal
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from . import junit, markdown, page, sarif, terminal
@@ -13,9 +13,10 @@ from .merge import find_files, merge
 from .model import Report, Status
 from .progress import with_progress
 from .sources import Sources
+from .store import StoreError
 from .text import count_of, printable
 
-WRITERS: dict[str, tuple[Callable[[Report], str], str]] = {
+WRITERS: dict[str, tuple[Callable[[Report], Iterable[str]], str]] = {
     "html": (page.render, "one self-contained page, with struct layouts and tensor maps"),
     "sarif": (sarif.render, "SARIF 2.1.0, for code scanning"),
     "junit": (junit.render, "JUnit XML, with a test case for each finding"),
@@ -35,7 +36,7 @@ _EPILOG = """\
 exit status:
   0  no new findings
   1  new findings
-  2  no verdict: a report is missing, empty, truncated or malformed, the tool
+  2  incomplete: a report is missing, empty, truncated or malformed, the tool
      recorded a fault, or this command could not do what was asked
 """
 
@@ -74,13 +75,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
         parser.error("--update-baseline accepts every finding, and --accept only some: choose one")
     try:
         return _run(options)
-    except (BaselineError, _UsageError) as error:
+    except (BaselineError, StoreError, _UsageError) as error:
         _say(str(error))
     except OSError as error:
         _say(f"{error.filename or 'cannot write'}: {error.strerror}")
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
-    return Status.NO_VERDICT
+    return Status.INCOMPLETE
 
 
 class _UsageError(Exception):
@@ -103,7 +104,8 @@ def _run(options: argparse.Namespace) -> Status:
 
     stream = sys.stderr if "-" in outputs.values() else sys.stdout
     colour = stream.isatty() and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    stream.buffer.write(terminal.render(report, colour, options.verbose).encode(stream.encoding, "backslashreplace"))
+    for part in terminal.render(report, colour, options.verbose):
+        stream.buffer.write(part.encode(stream.encoding, "backslashreplace"))
     stream.flush()
     for name, path in outputs.items():
         _write(path, WRITERS[name][0](report))
@@ -136,15 +138,16 @@ def _change(baseline: Baseline, report: Report, options: argparse.Namespace) -> 
     _say(f"{baseline.path}: accepted {count_of(added, 'finding')}, dropped {len(fixed)} fixed")
 
 
-def _write(path: str, text: str) -> None:
-    data = text.encode(errors="backslashreplace")
+def _write(path: str, parts: Iterable[str]) -> None:
+    data = (part.encode(errors="backslashreplace") for part in parts)
     try:
         if path == "-":
-            sys.stdout.buffer.write(data)
+            sys.stdout.buffer.writelines(data)
             sys.stdout.flush()
         else:
             Path(path).parent.mkdir(parents=True, exist_ok=True)
-            Path(path).write_bytes(data)
+            with open(path, "wb") as file:
+                file.writelines(data)
     except OSError as error:
         raise _UsageError(f"cannot write {path}: {error.strerror}") from None
 

@@ -9,7 +9,6 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .markup import Markup, legend, tag
-from .model import tensor_title
 from .records import Origin
 from .text import count_of, first_few
 
@@ -106,7 +105,7 @@ def draw_tensor(origin: Origin) -> Markup | None:
     meanings |= {"written": "written"} if is_exact else {"unknown": "not recorded"}
     return tag(
         "figure",
-        tag("figcaption", f"Map of {tensor_title(tensor)}"),
+        tag("figcaption", f"Map of the tensor, shape {shape}"),
         tag("div", drawings, class_="planes"),
         tag("p", "; ".join(notes)),
         legend(**meanings),

@@ -1,5 +1,6 @@
 """JUnit XML. A new finding fails, a known one is skipped and a fixed one passes. One more case stands for the input."""
 
+from collections.abc import Iterator
 from xml.etree import ElementTree
 
 from .model import Report
@@ -9,40 +10,53 @@ from .text import first_few, printable
 _MOST_PROBLEMS = 1000
 
 
-def render(report: Report) -> str:
-    root = ElementTree.Element("testsuites", name="undefgrind")
-    suite = ElementTree.SubElement(root, "testsuite", name="undefgrind")
+def render(report: Report) -> Iterator[str]:
+    new = len(report.new)
+    counts = {
+        "tests": 1 + len(report.findings) + len(report.absent),
+        "failures": new,
+        "errors": int(not report.is_complete),
+        "skipped": len(report.findings) - new + (0 if report.is_complete else len(report.absent)),
+    }
+    attributes = 'name="undefgrind"' + "".join(f' {name}="{count}"' for name, count in counts.items())
+    yield f'<?xml version="1.0" encoding="UTF-8"?>\n<testsuites {attributes}>\n  <testsuite {attributes}>\n'
+    for case in _cases(report):
+        ElementTree.indent(case, level=2)
+        yield f"    {ElementTree.tostring(case, encoding='unicode')}\n"
+    yield "  </testsuite>\n</testsuites>\n"
 
-    def add(parent: ElementTree.Element, tag: str, text: str = "", **attributes: str) -> ElementTree.Element:
-        element = ElementTree.SubElement(parent, tag, {key: printable(value) for key, value in attributes.items()})
-        element.text = printable(text)
-        return element
 
-    def add_case(name: str, classname: str = "undefgrind.findings") -> ElementTree.Element:
-        return add(suite, "testcase", classname=classname, name=name, time="0")
-
-    case = add_case("the reports are complete", "undefgrind.input")
+def _cases(report: Report) -> Iterator[ElementTree.Element]:
+    case = _case("the reports are complete", "undefgrind.input")
     problems = first_few(list(map(str, report.problems)), _MOST_PROBLEMS)
     if not report.is_complete:
-        add(case, "error", "\n".join(problems), message=problems[0], type="Incomplete")
-    add(case, "system-out", "\n".join([report.coverage, *(problems if report.is_complete else [])]))
+        _add(case, "error", "\n".join(problems), message=problems[0], type="Incomplete")
+    _add(case, "system-out", "\n".join([report.coverage, *(problems if report.is_complete else [])]))
+    yield case
 
-    # Servers follow a case by its name, so a finding keeps that of its entry in the baseline.
+    # A CI server follows a case by its name. So a known finding keeps the message that the baseline has for it.
     for finding in report.ordered:
-        case = add_case(f"{(finding.accepted or finding).message} [{finding.fingerprint}]")
+        case = _case(f"{(finding.accepted or finding).message} [{finding.fingerprint}]")
         details = "\n".join([*brief(report, finding, 20), "", full_text(report, finding)])
         if finding.accepted:
-            add(case, "skipped", message=f"known: {finding.accepted.note or 'in the baseline'}")
-            add(case, "system-out", details)
+            _add(case, "skipped", message=f"known: {finding.accepted.note or 'in the baseline'}")
+            _add(case, "system-out", details)
         else:
-            add(case, "failure", details, message=finding.message, type=finding.kind)
-    for entry in report.absent:
-        case = add_case(f"{entry.message} [{entry.fingerprint}]")
-        if not report.is_complete:
-            add(case, "skipped", message="not seen, but the reports are incomplete")
+            _add(case, "failure", details, message=finding.message, type=finding.kind)
+        yield case
 
-    for name, path in {"tests": "*", "failures": "*/failure", "errors": "*/error", "skipped": "*/skipped"}.items():
-        for element in root, suite:
-            element.set(name, str(len(suite.findall(path))))
-    ElementTree.indent(root)
-    return f'<?xml version="1.0" encoding="UTF-8"?>\n{ElementTree.tostring(root, encoding="unicode")}\n'
+    is_complete = report.is_complete
+    for entry in report.absent:
+        case = _case(f"{entry.message} [{entry.fingerprint}]")
+        if not is_complete:
+            _add(case, "skipped", message="not seen, but the reports are incomplete")
+        yield case
+
+
+def _case(name: str, classname: str = "undefgrind.findings") -> ElementTree.Element:
+    return ElementTree.Element("testcase", classname=classname, name=printable(name), time="0")
+
+
+def _add(case: ElementTree.Element, tag: str, text: str = "", **attributes: str) -> None:
+    element = ElementTree.SubElement(case, tag, {key: printable(value) for key, value in attributes.items()})
+    element.text = printable(text)

@@ -1,6 +1,7 @@
 """GitHub's Markdown, for a job's summary or a comment. Whatever comes from a report is set as code."""
 
 import re
+from collections.abc import Iterator
 
 from .model import Finding, Report
 from .terminal import facts, full_text
@@ -12,8 +13,8 @@ _MOST_ITEMS = 100
 _MOST_CHARACTERS_IN_CODE = 300
 
 
-def render(report: Report) -> str:
-    head = f"## undefgrind\n\n**{report.verdict}**\n\n{report.coverage}\n"
+def render(report: Report) -> Iterator[str]:
+    head = f"## undefgrind\n\n**{report.outcome}**\n\n{report.coverage}\n"
     head += _section("Problems with the input", [_code(str(problem)) for problem in report.problems])
     known = [_entry(f.fingerprint, f.message, f.accepted.note) for f in report.known if f.accepted]
     tail = _section("Known", known)
@@ -30,14 +31,14 @@ def render(report: Report) -> str:
             parts.append(f"\nThere is no room here for {count_of(len(new) - len(parts), 'more new finding')}.\n")
             break
         parts.append(part)
-    return head + "".join(parts) + tail
+    yield head + "".join(parts) + tail
 
 
 def _finding(report: Report, finding: Finding) -> str:
-    items = [f"{_code(finding.kind)}, {finding.tally}, fingerprint {_code(finding.fingerprint)}"]
-    for step in report.story_of(finding):
-        verb, _, target = step.title.partition(" into ")
-        items.append(f"{verb}{target and ' into ' + _code(target)} at {_code(report.place_of(finding, step))}")
+    items = [f"{_code(finding.kind)}, {finding.counts_text}, fingerprint {_code(finding.fingerprint)}"]
+    *earlier, use = finding.steps
+    items += [f"{_code(step.title)} at {_code(report.place_of(finding, step))}" for step in earlier]
+    items += [f"{use.title} at {_code(report.place_of(finding, use))}", *map(_code, finding.remarks)]
     items += [f"{title}: {', '.join(map(_code, values))}" for title, values in facts(finding, 5)]
     text = full_text(report, finding)
     fence = _ticks(text, 3)

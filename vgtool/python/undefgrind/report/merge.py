@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import records
-from .model import Finding, Flaw, Problem, Report
+from .model import Finding, ProblemKind, Problem, Report
 from .records import MalformedError, check
 
 
@@ -17,7 +17,7 @@ def find_files(paths: Iterable[str], report: Report) -> list[str]:
     """Each report file once. A folder stands for the *.jsonl files below it, and must have one."""
 
     def unreadable(error: OSError) -> None:
-        report.problems.append(Problem(Flaw.MISSING, error.filename, str(error.strerror)))
+        report.problems.append(Problem(ProblemKind.MISSING, error.filename, str(error.strerror)))
 
     files: dict[str, str] = {}
     for path in paths:
@@ -27,7 +27,7 @@ def find_files(paths: Iterable[str], report: Report) -> list[str]:
             found = [os.path.join(folder, name) for folder, _, names in walk for name in names]
             found = sorted(file for file in found if file.endswith(".jsonl"))
             if not found:
-                report.problems.append(Problem(Flaw.MISSING, path, "this folder has no *.jsonl file"))
+                report.problems.append(Problem(ProblemKind.MISSING, path, "this folder has no *.jsonl file"))
         for file in found:
             files.setdefault(os.path.realpath(file), file)
     return list(files.values())
@@ -40,13 +40,13 @@ def merge(files: Iterable[str], report: Report) -> None:
             with open(file, encoding="utf-8-sig", errors="replace") as lines:
                 merger.read(file, lines)
         except OSError as error:
-            report.problems.append(Problem(Flaw.MISSING, file, str(error.strerror)))
+            report.problems.append(Problem(ProblemKind.MISSING, file, str(error.strerror)))
     merger.finish()
 
 
 @dataclass
 class _Process:
-    """From a `run` record to its `summary`."""
+    """What has been read of one process, between its `run` record and its `summary`."""
 
     file: str
     pid: int | None
@@ -75,8 +75,8 @@ class _Merger:
         self.suppressions: dict[tuple[str, str], records.Suppression] = {}
         self.used_suppressions: set[tuple[str, str]] = set()
 
-    def problem(self, flaw: Flaw, message: str, place: str = "") -> None:
-        self.report.problems.append(Problem(flaw, place or self.file, message))
+    def problem(self, kind: ProblemKind, message: str, place: str = "") -> None:
+        self.report.problems.append(Problem(kind, place or self.file, message))
 
     def read(self, file: str, lines: Iterable[str]) -> None:
         self.file, self.running, self.last_pid = file, {}, None
@@ -91,19 +91,19 @@ class _Merger:
                 errors.append((number, str(error)))
             except (ValueError, RecursionError):
                 if line.startswith("{") and not line.endswith("\n") and self.running:
-                    self.problem(Flaw.TRUNCATED, "the last line is cut short", f"{file}:{number}")
+                    self.problem(ProblemKind.TRUNCATED, "the last line is cut short", f"{file}:{number}")
                 else:
                     errors.append((number, "this line is not a JSON object, as --report-file writes"))
         if errors:
             more = f" (and {len(errors) - 1:,} more bad lines)" if errors[1:] else ""
-            self.problem(Flaw.MALFORMED, errors[0][1] + more, f"{file}:{errors[0][0]}")
+            self.problem(ProblemKind.MALFORMED, errors[0][1] + more, f"{file}:{errors[0][0]}")
         elif self.report.processes == processes_before:
-            self.problem(Flaw.EMPTY, "no process is recorded, so nothing is known to have been checked")
+            self.problem(ProblemKind.EMPTY, "no process is recorded, so nothing is known to have been checked")
         for process in self.running.values():
             self.killed(process)
 
     def killed(self, process: _Process) -> None:
-        self.problem(Flaw.TRUNCATED, f"{process.title} has no summary: it was killed, or is still running")
+        self.problem(ProblemKind.TRUNCATED, f"{process.title} has no summary: it was killed, or is still running")
 
     def add(self, record: Any) -> None:
         if not isinstance(record, dict) or "record" not in record:
@@ -117,12 +117,12 @@ class _Merger:
         elif kind in ("finding", "repeat", "fault", "summary"):
             if pid not in self.running:
                 self.running[pid] = _Process(self.file, pid, {})
-                self.problem(Flaw.MALFORMED, f'the "run" record of process {pid} is missing or unusable')
+                self.problem(ProblemKind.MALFORMED, f'the "run" record of process {pid} is missing or unusable')
             process = self.running[pid]
             process.counts[kind] += 1
             if kind == "fault":
                 check(record, records.FaultRecord)
-                self.problem(Flaw.FAULT, f"{process.title}: {record.get('message', 'partly unchecked')}")
+                self.problem(ProblemKind.FAULT, f"{process.title}: {record.get('message', 'partly unchecked')}")
             elif kind == "summary":
                 self.add_summary(record, self.running.pop(pid))
             else:
@@ -149,16 +149,19 @@ class _Merger:
         if not fingerprint or not record.get("kind"):
             raise MalformedError('a finding needs a "fingerprint" and a "kind"')
         finding = self.report.findings.get(fingerprint)
-        # A forked child repeats its parent's finding, and the child's file may come first.
-        if not finding or (record["record"] == "finding" and finding.record.get("record") == "repeat"):
+        # A forked child writes only a `repeat` of its parent's finding. If the child's file is read first, that
+        # short record stands in until the whole one comes.
+        if not finding or (record["record"] == "finding" and finding.is_repeat):
             check(record, records.FindingRecord)
-            finding = self.report.findings.setdefault(fingerprint, Finding(record))
-            finding.record, finding.directory = record, process.run.get("directory", "")
+            if finding:
+                finding.set_record(record, process.run, self.report.store)
+            else:
+                finding = self.report.findings[fingerprint] = Finding(record, process.run, self.report.store)
         if "test" in record:
             finding.tests.add(record["test"])
         if fingerprint not in process.fingerprints:
             process.fingerprints.add(fingerprint)
-            self.uses[fingerprint] += 1  # the summary brings the rest
+            self.uses[fingerprint] += 1  # the summary, if there is one, adds the other uses
             finding.processes += 1
             finding.commands[tuple(process.run.get("command", []))] += 1
 
@@ -167,7 +170,7 @@ class _Merger:
         for kind, key in ("finding", "findings"), ("fault", "faults"):
             if record.get(key, 0) > process.counts[kind]:
                 message = f"{process.title} wrote {record[key]} {kind} records, but {process.counts[kind]} are here"
-                self.problem(Flaw.MALFORMED, message)
+                self.problem(ProblemKind.MALFORMED, message)
         for fingerprint, uses in record.get("uses", {}).items():
             self.uses[fingerprint] += max(0, uses - (fingerprint in process.fingerprints))
         self.report.suppressed_uses += record.get("suppressed", 0)
@@ -186,7 +189,8 @@ class _Merger:
         unused = (entry for identity, entry in self.suppressions.items() if identity not in self.used_suppressions)
         self.report.unused_suppressions = list(unused)
 
-        # An exec that the tool followed is answered by another run of the same pid.
+        # If the tool followed an exec, the same pid has one more `run` record. Otherwise the new program ran unchecked.
+        # That is expected of a child, but in the program that the user started it means that nothing was checked.
         for key, processes in self.execs.items():
             process = processes[-1]
             if self.runs[key] > len(processes):
@@ -195,4 +199,4 @@ class _Merger:
                 self.report.unchecked_children += 1
             else:
                 message = f"{process.title} became another program, which ran unchecked: add --trace-children=yes"
-                self.problem(Flaw.TRUNCATED, message, process.file)
+                self.problem(ProblemKind.TRUNCATED, message, process.file)

@@ -1,4 +1,4 @@
-"""What the reports amount to. Every writer works from a Report."""
+"""The merged findings of all report files, and the problems with those files. Every writer works from a Report."""
 
 import shlex
 from collections import Counter
@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
-from .records import FindingRecord, Frame, Origin, Stacks, Suppression, Tensor
+from .notes import Step, explanation
+from .records import FindingRecord, Frame, Origin, RunRecord, Suppression
 from .sources import Sources
+from .store import RecordStore
 from .text import count_of
 
 KINDS = {
@@ -18,17 +20,16 @@ KINDS = {
     "DeviceCopy": "Uninitialised data is copied to a GPU",
     "InvalidFree": "A pointer that is not a live block is freed",
 }
-_ORIGIN_TITLES = {"stack": "Declared", "tensor": "Created", "pool": "Handed out", "client": "Marked undefined"}
 
 
 class Status(IntEnum):
     CLEAN = 0
     NEW_FINDINGS = 1
-    NO_VERDICT = 2
+    INCOMPLETE = 2
 
 
-class Flaw(Enum):
-    """Why the input does not show that the programs are clean."""
+class ProblemKind(Enum):
+    """The ways in which the input can be incomplete. With any of them, the programs are not known to be clean."""
 
     MISSING = "missing"
     EMPTY = "empty"
@@ -38,20 +39,12 @@ class Flaw(Enum):
 
 
 class Problem(NamedTuple):
-    flaw: Flaw
+    kind: ProblemKind
     place: str
     message: str
 
     def __str__(self) -> str:
-        return f"{self.flaw.value}: {self.place}: {self.message}"
-
-
-class Step(NamedTuple):
-    """One event in the life of an undefined value."""
-
-    title: str
-    stacks: Stacks
-    is_minor: bool = False  # a copy into nothing that has a name
+        return f"{self.kind.value}: {self.place}: {self.message}"
 
 
 class Accepted(NamedTuple):
@@ -62,31 +55,34 @@ class Accepted(NamedTuple):
     note: str
 
 
-def tensor_title(tensor: Tensor) -> str:
-    facts = [tensor.get("framework"), tensor.get("dtype"), f"shape {tensor['shape']}" if "shape" in tensor else None]
-    name = f'tensor "{tensor["name"]}"' if "name" in tensor else "a tensor"
-    return f"{name} ({', '.join(filter(None, facts))})" if any(facts) else name
-
-
-@dataclass
 class Finding:
-    """One root cause. `record` is its first report, and the counts cover every process."""
+    """One root cause. `record` is its first report, and the counts cover every process.
 
-    record: FindingRecord
-    directory: str = ""  # of the process that wrote the record
-    uses: int = 0
-    processes: int = 0
-    commands: Counter[tuple[str, ...]] = field(default_factory=Counter)
-    tests: set[str] = field(default_factory=set)
-    accepted: Accepted | None = None
+    Only what is needed to sort and compare findings stays in memory. The record itself is loaded on demand.
+    """
+
+    def __init__(self, record: FindingRecord, run: RunRecord, store: RecordStore) -> None:
+        self.fingerprint = record["fingerprint"]
+        self.uses = 0
+        self.processes = 0
+        self.commands: Counter[tuple[str, ...]] = Counter()
+        self.tests: set[str] = set()
+        self.accepted: Accepted | None = None
+        self.set_record(record, run, store)
+
+    def set_record(self, record: FindingRecord, run: RunRecord, store: RecordStore) -> None:
+        """`run` is that of the process which wrote the record."""
+        self._stored = store.add(record)
+        self.is_repeat = record.get("record") == "repeat"
+        self.directory = run.get("directory", "")
+        self.program = next(iter(run.get("command", [])), "")
+        self.kind = record["kind"]
+        self.headline = record.get("headline") or KINDS.get(self.kind, self.kind)
+        self.message = record.get("message") or record.get("origin", {}).get("field") or self.headline
 
     @property
-    def fingerprint(self) -> str:
-        return self.record["fingerprint"]
-
-    @property
-    def kind(self) -> str:
-        return self.record["kind"]
+    def record(self) -> FindingRecord:
+        return self._stored.load()
 
     @property
     def state(self) -> str:
@@ -97,15 +93,7 @@ class Finding:
         return self.record.get("origin", {})
 
     @property
-    def headline(self) -> str:
-        return self.record.get("headline") or KINDS.get(self.kind, self.kind)
-
-    @property
-    def message(self) -> str:
-        return self.record.get("message") or self.origin.get("field") or self.headline
-
-    @property
-    def tally(self) -> str:
+    def counts_text(self) -> str:
         return f"{count_of(self.uses, 'use')} in {count_of(self.processes, 'process', 'processes')}"
 
     @property
@@ -114,23 +102,21 @@ class Finding:
 
     @property
     def steps(self) -> list[Step]:
-        """Oldest first. The last is the use."""
-        steps = [Step(_ORIGIN_TITLES.get(self.origin.get("kind", ""), "Allocated"), self.origin)]
-        steps.append(Step("Freed", self.origin.get("freed", {})))
-        for event in self.record.get("history", []):
-            if event.get("event") == "read":
-                steps.append(Step("First read", event))
-            elif event.get("event") == "copy":
-                target = f" into {tensor_title(event['tensor'])}" if "tensor" in event else ""
-                steps.append(Step(f"Copied{target}", event, is_minor="name" not in event.get("tensor", {})))
-        steps = [step for step in steps if step.stacks.get("stack") or step.stacks.get("python_stack")]
-        return [*steps, Step("Wrongly freed" if self.kind == "InvalidFree" else "Used", self.record.get("use", {}))]
+        """The events in the life of the value, oldest first. The last is the use."""
+        use = Step("Wrongly freed" if self.kind == "InvalidFree" else "Used", self.record.get("use", {}))
+        return [*(step for step in explanation(self.record) if step.stacks), use]
+
+    @property
+    def remarks(self) -> list[str]:
+        """The sentences that tell of no place, such as what else was unwritten."""
+        return [step.title for step in explanation(self.record) if not step.stacks]
 
 
 @dataclass
 class Report:
     sources: Sources
     findings: dict[str, Finding] = field(default_factory=dict)  # by fingerprint
+    store: RecordStore = field(default_factory=RecordStore)
     problems: list[Problem] = field(default_factory=list)
     unused_suppressions: list[Suppression] = field(default_factory=list)  # by no process
     versions: set[str] = field(default_factory=set)
@@ -143,7 +129,7 @@ class Report:
     allow_truncated: bool = False
 
     def is_fatal(self, problem: Problem) -> bool:
-        return not (self.allow_truncated and problem.flaw is Flaw.TRUNCATED)
+        return not (self.allow_truncated and problem.kind is ProblemKind.TRUNCATED)
 
     @property
     def is_complete(self) -> bool:
@@ -151,7 +137,7 @@ class Report:
 
     @property
     def absent_state(self) -> str:
-        """A finding may be absent only because its report is."""
+        """With incomplete input, an absent finding may be in a report that was lost, so it is not called fixed."""
         return "fixed" if self.is_complete else "not seen"
 
     @property
@@ -170,16 +156,17 @@ class Report:
     @property
     def status(self) -> Status:
         if not self.is_complete:
-            return Status.NO_VERDICT
+            return Status.INCOMPLETE
         return Status.NEW_FINDINGS if self.new else Status.CLEAN
 
     @property
-    def verdict(self) -> str:
+    def outcome(self) -> str:
+        """One line, such as "Failed: 1 new, 2 known, 0 fixed"."""
         if self.has_baseline:
             counts = f"{len(self.new)} new, {len(self.known)} known, {len(self.absent)} {self.absent_state}"
         else:
             counts = count_of(len(self.findings), "finding")
-        word = {Status.CLEAN: "Passed", Status.NEW_FINDINGS: "Failed", Status.NO_VERDICT: "Incomplete"}[self.status]
+        word = {Status.CLEAN: "Passed", Status.NEW_FINDINGS: "Failed", Status.INCOMPLETE: "Incomplete"}[self.status]
         problems = f"; {count_of(len(self.problems), 'problem')} with the input" if self.problems else ""
         return f"{word}: {counts}{problems}"
 
@@ -197,19 +184,9 @@ class Report:
     def unused_suppression_names(self) -> list[str]:
         return [f"{s.get('name')} ({s.get('file')}:{s.get('line')})" for s in self.unused_suppressions]
 
-    def story_of(self, finding: Finding) -> list[Step]:
-        """Its steps, without the minor ones that take the value to no other line."""
-        steps = finding.steps
-        places = [self.place_of(finding, step) for step in steps]
-        return [
-            step
-            for at, step in enumerate(steps)
-            if not (step.is_minor and places[at] in (places[-1], *places[at - 1 : at]))
-        ]
-
     def frame_of(self, finding: Finding, step: Step) -> Frame:
         """The frame that a person would open first."""
-        return self.sources.telling_frame(step.stacks, finding.directory)
+        return self.sources.main_frame(step.stacks, finding.directory)
 
     def place_of(self, finding: Finding, step: Step) -> str:
         return self.sources.describe(self.frame_of(finding, step), finding.directory)

@@ -1,6 +1,6 @@
 "use strict";
 
-const findings = [...document.querySelectorAll(".finding")];
+const findings = [...document.querySelectorAll(".finding, #more li")];
 
 // Shows the findings that contain every word.
 document.getElementById("filter")?.addEventListener("input", (event) => {

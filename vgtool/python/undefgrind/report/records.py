@@ -89,9 +89,15 @@ class Origin(Stacks, total=False):
     tensor: Tensor
 
 
+class Note(TypedDict, total=False):
+    text: str
+    at: str
+
+
 class Hit(TypedDict, total=False):
     """What a `finding` and a `repeat` share."""
 
+    record: str
     fingerprint: str
     kind: str
     test: str
@@ -100,6 +106,7 @@ class Hit(TypedDict, total=False):
 class FindingRecord(Hit, total=False):
     headline: str
     message: str
+    notes: list[Note]
     text: str
     suppression: str
     use: Use
@@ -168,7 +175,8 @@ def check(value: Any, shape: Any, name: str = "record") -> None:
         raise MalformedError(f'"{name}" is out of range')
     if keys:
         for key in value.keys() & keys:
-            check(value[key], keys[key], key)
+            if keys[key] is not str or type(value[key]) is not str:  # most values are strings, and a call is slow
+                check(value[key], keys[key], key)
     elif items:
         for item in value.values() if json_type is dict else value:
             check(item, items, f"{name}[]")

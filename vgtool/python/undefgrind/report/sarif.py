@@ -1,17 +1,31 @@
 """SARIF 2.1.0, for code scanning services and editors.
 
-Fixed findings are not among the results. A service finds out for itself that one has gone, and one that ignores
-baselineState would show it as open.
+Fixed findings are not among the results. A service notices by itself that a result has gone, and a service that ignores
+baselineState would show a fixed one as still open.
+
+GitHub's code scanning refuses a whole file if one location has no file, or if the file is past its limits. So every
+location that it reads gets a file and a line, and results that do not fit are left out, with a notification.
 """
 
 import json
 import os
+import zlib
+from collections.abc import Iterator
 from typing import Any
 from urllib.parse import quote
 
-from .model import KINDS, Finding, Report, Step
-from .records import Frame
+from .model import KINDS, Finding, Report
+from .notes import Step
+from .records import Frame, Stacks
 from .sources import frames_of
+from .text import count_of
+
+# GitHub takes 25,000 results, and 10 MB after gzip. The margin is for the line hashes that its upload action adds.
+_MOST_RESULTS = 25_000
+_MOST_COMPRESSED_BYTES = 8_000_000
+# Whole stacks are most of a result's size, and only editors show them. Later results have just their code flow.
+_MOST_CHARACTERS_WITH_STACKS = 20_000_000
+_MOST_PROBLEMS = 1000
 
 _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json"
 _ROOT = "SRCROOT"
@@ -21,24 +35,47 @@ _FREE_HELP = "Free each block once, by the pointer that the allocator returned."
 Json = dict[str, Any]
 
 
-def render(report: Report) -> str:
-    kinds = list(dict.fromkeys([*KINDS, *(finding.kind for finding in report.ordered)]))
+def render(report: Report) -> Iterator[str]:
+    ordered = report.ordered
+    kinds = list(dict.fromkeys([*KINDS, *(finding.kind for finding in ordered)]))
+    compressor = zlib.compressobj()
+    compressed_bytes = len(zlib.compress(json.dumps(_run(report, kinds, ordered)).encode()))
+    characters = written = 0
+    yield f'{{"$schema": "{_SCHEMA}", "version": "2.1.0", "runs": [{{"results": ['
+    for finding in ordered[:_MOST_RESULTS]:
+        result = _result(report, finding, with_stacks=characters < _MOST_CHARACTERS_WITH_STACKS)
+        text = json.dumps(result | {"ruleIndex": kinds.index(finding.kind)})
+        characters += len(text)
+        compressed_bytes += len(compressor.compress(text.encode()))
+        if compressed_bytes > _MOST_COMPRESSED_BYTES:
+            break
+        yield f",\n{text}" if written else text
+        written += 1
+    # The run's other keys follow the results, since only now is it known what was left out.
+    yield f"], {json.dumps(_run(report, kinds, ordered[written:])).removeprefix('{')}]}}\n"
+
+
+def _run(report: Report, kinds: list[str], left_out: list[Finding]) -> Json:
+    """All of the run but its results."""
     driver: Json = {"name": "undefgrind", "rules": list(map(_rule, kinds))}
     if report.versions:
         driver["version"] = ", ".join(sorted(report.versions))
-    notifications = [
-        {"level": "error" if report.is_fatal(problem) else "warning", "message": _message(str(problem))}
-        for problem in report.problems
-    ]
+    notices = [("error" if report.is_fatal(p) else "warning", str(p)) for p in report.problems[:_MOST_PROBLEMS]]
+    if more := len(report.problems) - len(notices):
+        notices.append(("warning", f"and {count_of(more, 'more problem')} with the input"))
+    if left_out:
+        new = sum(not finding.accepted for finding in left_out)
+        counts = f"{new:,} new and {len(left_out) - new:,} known findings"
+        notices.append(("warning", f"{counts} are left out, to stay within the limits of code scanning"))
+    notifications = [{"level": level, "message": _message(text)} for level, text in notices]
     run: Json = {
         "tool": {"driver": driver},
         "invocations": [{"executionSuccessful": report.is_complete, "toolExecutionNotifications": notifications}],
         "originalUriBaseIds": {_ROOT: {"uri": _uri(os.path.join(report.sources.root, ""))}},
-        "results": [_result(report, finding) | {"ruleIndex": kinds.index(finding.kind)} for finding in report.ordered],
     }
     if report.has_baseline and report.is_complete:
         run["properties"] = {"fixed": [entry.fingerprint for entry in report.absent]}
-    return json.dumps({"$schema": _SCHEMA, "version": "2.1.0", "runs": [run]}) + "\n"
+    return run
 
 
 def _rule(kind: str) -> Json:
@@ -54,17 +91,13 @@ def _rule(kind: str) -> Json:
     }
 
 
-def _result(report: Report, finding: Finding) -> Json:
-    def location(frame: Frame) -> Json:
-        return _location(report, frame, finding.directory)
-
+def _result(report: Report, finding: Finding, with_stacks: bool) -> Json:
     def stack(step: Step) -> Json:
-        frames = [{"location": location(frame)} for frame in frames_of(step.stacks)]
+        frames = [{"location": _location(report, frame, finding.directory)} for frame in frames_of(step.stacks)]
         return {"message": _message(step.title), "frames": frames}
 
-    steps = report.story_of(finding)
-    path = [location(report.frame_of(finding, step)) | {"message": _message(step.title)} for step in steps]
-    stacks = list(map(stack, finding.steps))
+    steps = finding.steps
+    path = [_step_location(report, finding, step) for step in steps]
     result: Json = {
         "ruleId": finding.kind,
         "level": "warning" if finding.accepted else "error",
@@ -72,14 +105,37 @@ def _result(report: Report, finding: Finding) -> Json:
         "locations": path[-1:],
         "relatedLocations": [place | {"id": number} for number, place in enumerate(path[:-1], 1)],
         "codeFlows": [{"threadFlows": [{"locations": [{"location": place} for place in path]}]}],
-        "stacks": [stack for at, stack in enumerate(stacks) if stack not in stacks[:at]],  # they must be distinct
         "partialFingerprints": {"undefgrind/v1": finding.fingerprint},
         "occurrenceCount": finding.uses,
         "properties": {"processes": finding.processes, "tests": sorted(finding.tests)},
     }
+    if with_stacks:
+        stacks = list(map(stack, steps))
+        result["stacks"] = [stack for at, stack in enumerate(stacks) if stack not in stacks[:at]]  # SARIF forbids twins
     if report.has_baseline:
         result["baselineState"] = "unchanged" if finding.accepted else "new"
     return result
+
+
+def _step_location(report: Report, finding: Finding, step: Step) -> Json:
+    """Always has a file and a line.
+
+    Generated code is in no file, so its nearest caller that is in one stands for it, or failing that the program.
+    Where there is no debug information, the place is line 1 of the program or library.
+    """
+
+    def in_files(frames: list[Frame]) -> list[Frame]:
+        return [frame for frame in frames if frame.get("file") or frame.get("object")]
+
+    native, python = step.stacks.get("stack", []), step.stacks.get("python_stack", [])
+    stacks = Stacks(stack=in_files(native), python_stack=in_files(python))
+    frame = report.sources.main_frame(stacks, finding.directory)
+    if not frame:
+        program = os.path.join(finding.directory if "/" in finding.program else "", finding.program or "unknown")
+        frame = (native or [Frame()])[0] | Frame(object=os.path.normpath(program))
+    location = _location(report, frame, finding.directory)
+    location["physicalLocation"].setdefault("region", {"startLine": 1})
+    return location | {"message": _message(step.title)}
 
 
 def _location(report: Report, frame: Frame, directory: str) -> Json:

@@ -31,14 +31,15 @@ class Sources:
         path = _recorded_path(frame)
         return _below(self.root, path, directory) if path and "/vgpreload_" not in frame.get("object", "") else None
 
-    def telling_frame(self, stacks: Stacks, directory: str) -> Frame:
+    def main_frame(self, stacks: Stacks, directory: str) -> Frame:
         """The innermost frame in the project, or failing that the innermost outside the system's libraries."""
 
         def distance(frame: Frame) -> tuple[bool, bool]:
             is_library = _LIBRARY.search(_recorded_path(frame)) or _SYSTEM_OBJECT.search(frame.get("object", ""))
             return bool(is_library), "file" not in frame
 
-        # The project's own extension is nearer to the bug than its Python. Someone else's is not.
+        # A native frame of the project's is nearer to the bug than the Python line that called it. Outside the project,
+        # the Python line says more than a framework's native frames do.
         innermost_first = stacks.get("stack", []) + stacks.get("python_stack", [])
         own = (frame for frame in innermost_first if self.project_path(frame, directory))
         return next(own, None) or min(frames_of(stacks), key=distance, default=Frame())
@@ -77,7 +78,8 @@ def _below(root: str, path: str, directory: str) -> str | None:
     if _LIBRARY.search(path):
         return None
     if not os.path.isabs(path):
-        # Python and -ffile-prefix-map give relative paths, but so does the C library's debug information.
+        # A relative path may be the project's (from Python or -ffile-prefix-map) or the C library's. It counts as the
+        # project's only if such a file exists.
         candidates = (os.path.normpath(os.path.join(base, path)) for base in (directory, root) if base)
         if not (path := next(filter(os.path.isfile, candidates), "")):
             return None
