@@ -1,8 +1,7 @@
 ACLOCAL_AMFLAGS = -I m4
 
-# Each folder lists its own files and linker flags.
+# Each folder lists its own files.
 tool_sources =
-tool_ldflags =
 preload_sources =
 describe_sources =
 include vgtool/tool/sources.am
@@ -26,12 +25,16 @@ AM_CPPFLAGS = -I$(srcdir)/vgtool/include
 # lib/ in the build folder is a complete VALGRIND_LIB, as $(pkglibexecdir) is after installation.
 pkglibexec_PROGRAMS = lib/undefgrind-amd64-linux lib/vgpreload_undefgrind-amd64-linux.so lib/undefgrind-describe
 
+# configure checks the list of wraps against Valgrind's archives, and makes WRAP_LDFLAGS from it.
+CONFIG_STATUS_DEPENDENCIES = $(srcdir)/vgtool/tool/core/wraps.def
+
+# wraps.c must come last: it takes all the code that follows its own for the core's.
 lib_undefgrind_amd64_linux_SHORTNAME = tool
-lib_undefgrind_amd64_linux_SOURCES = $(tool_sources) vgtool/tool/core/realpath.c
+lib_undefgrind_amd64_linux_SOURCES = $(tool_sources) vgtool/tool/core/wraps.c
 lib_undefgrind_amd64_linux_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/tool $(VALGRIND_CPPFLAGS)
 lib_undefgrind_amd64_linux_CFLAGS = $(AM_CFLAGS) -fno-strict-aliasing -fno-builtin -fno-pie
 lib_undefgrind_amd64_linux_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
-	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) -Wl,--wrap=vgPlain_realpath $(tool_ldflags)
+	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) $(WRAP_LDFLAGS)
 lib_undefgrind_amd64_linux_LDADD = $(VALGRIND_LIBS) -lgcc-sup-amd64-linux
 EXTRA_lib_undefgrind_amd64_linux_DEPENDENCIES = Makefile
 

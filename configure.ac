@@ -14,14 +14,22 @@ AS_CASE([$host], [x86_64-*-linux-gnu], [],
 
 AC_PROG_CC
 AC_PROG_LN_S
+AC_PROG_AWK
+AC_CHECK_TOOL([READELF], [readelf])
+AS_IF([test -z "$READELF"], [AC_MSG_ERROR([readelf is needed (on Debian: binutils)])])
 dnl The tool has no C library to give it these checks. They go last, to overrule a distribution's flags.
 CFLAGS="$CFLAGS -fno-stack-protector -U_FORTIFY_SOURCE"
+dnl Link-time optimisation merges the core's object files, and --wrap works only between them. Where Valgrind's archives
+dnl hold both machine code and the compiler's intermediate code, this makes the linker take the machine code.
+CFLAGS="$CFLAGS -fno-lto"
+LDFLAGS="$LDFLAGS -fno-lto"
 dnl Each replacement in the preload keeps a body of its own, so that stacks show the right name.
 UG_CHECK_CFLAG([-fno-ipa-icf], [NO_FOLDING_CFLAGS])
 
 m4_ifndef([PKG_PREREQ], [m4_fatal([pkg-config's macros are missing: install pkg-config, then run autoreconf again])])
 PKG_PROG_PKG_CONFIG
 UG_FIND_VALGRIND
+UG_WRAP_VALGRIND([$srcdir/vgtool/tool/core/wraps.def])
 UG_PROBE_VALGRIND
 
 PKG_CHECK_MODULES([DESCRIBE], [libdw libelf capstone], [],

@@ -12,8 +12,8 @@ AC_DEFUN([UG_CHECK_CFLAG], [
 # UG_FIND_VALGRIND
 # Finds the Valgrind that pkg-config knows: its headers and archives, its program, and its folder of tools.
 AC_DEFUN([UG_FIND_VALGRIND], [
-  PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.19], [],
-    [AC_MSG_ERROR([Valgrind 3.19 or later is needed, with its headers and archives: $VALGRIND_PKG_ERRORS
+  PKG_CHECK_MODULES([VALGRIND], [valgrind >= 3.18.1], [],
+    [AC_MSG_ERROR([Valgrind 3.18.1 or later is needed, with its headers and archives: $VALGRIND_PKG_ERRORS
 For one outside the system's folders, add its lib/pkgconfig to PKG_CONFIG_PATH.])])
 
   ug_platform=`$PKG_CONFIG --variable=platform valgrind`
@@ -45,6 +45,40 @@ For one outside the system's folders, add its lib/pkgconfig to PKG_CONFIG_PATH.]
   AC_SUBST([VALGRIND_TOOLS])
 ])
 
+# UG_WRAP_VALGRIND(LIST)
+# Substitutes WRAP_LDFLAGS with a --wrap for each entry of the file LIST. Fails unless the linker can redirect the calls
+# that the entries name: each caller must be machine code, and must leave the symbol for the linker to resolve.
+AC_DEFUN([UG_WRAP_VALGRIND], [
+  AC_MSG_CHECKING([whether Valgrind's functions can be wrapped])
+  ug_way_out="Use a Valgrind that was configured without --enable-lto, such as conda-forge's or one that you build, and
+put its lib/pkgconfig first in PKG_CONFIG_PATH. See docs/install.md."
+  for ug_archive in libcoregrind libvex libreplacemalloc_toolpreload libgcc-sup; do
+    LC_ALL=C $READELF -sW "$VALGRIND_ARCHIVES/$ug_archive-amd64-linux.a"
+  done >conftest.symbols 2>&1
+  AS_IF([grep -E '__gnu_lto_slim|LLVM bitcode|Not an ELF file' conftest.symbols >/dev/null],
+    [AC_MSG_ERROR([this Valgrind was built with link-time optimisation (LTO): its archives in $VALGRIND_ARCHIVES
+hold no machine code, so undefgrind cannot wrap the functions in them.
+$ug_way_out])])
+
+  dnl One line for each wrap: the symbol, the first version, and the callers.
+  sed -n 's/^WRAP(\(.*\))/\1/p' "$1" | tr -d ',"\r' >conftest.wraps
+  ug_bypassed=`$AWK -v version="$VALGRIND_VERSION" '[
+    BEGIN { split(version, part, "."); version = 100 * part[1] + part[2] }
+    FILENAME ~ /symbols/ && /^File:/ { file = $NF; sub(/.*(_a-|[(])/, "", file); sub(/[.]o[)]$/, "", file) }
+    FILENAME ~ /symbols/ && / UND / { calls[file, $NF] = 1 }
+    FILENAME ~ /wraps/ && $(2) <= version {
+      for (i = 3; i <= NF; i++) if (!(($i, $(1)) in calls)) print "  " $(1) " from " $i ".o"
+    }]' conftest.symbols conftest.wraps`
+  AS_IF([test -n "$ug_bypassed"],
+    [AC_MSG_ERROR([undefgrind must wrap these calls, and the archives in $VALGRIND_ARCHIVES do not have them:
+$ug_bypassed
+Either this Valgrind is too new for undefgrind, or it was built with link-time optimisation (LTO).
+$ug_way_out])])
+  AC_SUBST([WRAP_LDFLAGS], [`sed 's/ .*//; s/^/-Wl,--wrap=/' conftest.wraps | tr '\n' ' '`])
+  rm -f conftest.symbols conftest.wraps
+  AC_MSG_RESULT([yes])
+])
+
 # UG_PROBE(MACRO, DESCRIPTION, STATEMENTS)
 # Defines MACRO if STATEMENTS compile against Valgrind's headers.
 AC_DEFUN([UG_PROBE], [
@@ -70,5 +104,4 @@ AC_DEFUN([UG_PROBE_VALGRIND], [
   UG_PROBE([HAVE_REALLOC_ZERO_OPTION], [the tool must honour --realloc-zero-bytes-frees],
     [return VG_(clo_realloc_zero_bytes_frees);])
   UG_PROBE([HAVE_IOP_CLZ], [VEX has Iop_Clz64], [return Iop_Clz64;])
-  UG_PROBE([HAVE_IOP_ROUND_A0], [VEX has Iop_RoundF32toIntA0], [return Iop_RoundF32toIntA0;])
 ])

@@ -5,8 +5,12 @@
 #include "pub_tool_options.h"
 #include "pub_tool_tooliface.h"
 
+#include "amd64/backend/backend.h"
+#include "amd64/flags.h"
+#include "amd64/fma.h"
 #include "core/core.h"
 #include "core/translate.h"
+#include "core/wraps.h"
 #include "events/events.h"
 #include "events/heap.h"
 #include "instrument/guess.h"
@@ -49,6 +53,18 @@ static Bool handle_request(ThreadId tid, UWord *arguments, UWord *result) {
            chunks_handle_request(tid, arguments, result) || report_handle_request(tid, arguments, result);
 }
 
+static const TranslateHooks translate_hooks = {
+    .prepare = hooks_scan_objects,
+    .starts_block = hook_sites_has,
+    .suits_host = backend_suits_host,
+    .drop_dead_writes = flags_drop_dead_writes,
+    .rewrite = fma_rewrite,
+    .compile = backend_compile,
+    .undo_rewrite = fma_expand,
+    .multiply_add_32 = fma_scalar_32,
+    .multiply_add_64 = fma_scalar_64,
+};
+
 static void post_clo_init(void) {
     report_post_clo_init();
     UWord error = shadow_init();
@@ -60,7 +76,7 @@ static void post_clo_init(void) {
     origins_init();
     shortcut_init();
     tensor_init();
-    translate_init(hooks_scan_objects, hook_sites_has);
+    translate_init(&translate_hooks);
 }
 
 static void fini(Int exit_code) {
@@ -70,6 +86,7 @@ static void fini(Int exit_code) {
 }
 
 static void pre_clo_init(void) {
+    wraps_check();
     VG_(details_name)("undefgrind");
     VG_(details_version)(PACKAGE_VERSION);
     VG_(details_description)("a checker for uninitialised reads");

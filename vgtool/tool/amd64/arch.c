@@ -3,7 +3,7 @@
 #include "pub_tool_libcassert.h"
 
 #include "core/client.h"
-#include "core/core.h"
+#include "core/debuginfo.h"
 
 RegisterRange arch_units[ARCH_N_UNITS];
 

@@ -15,8 +15,6 @@ enum {
     MODE_TAG = 0x100,
 };
 
-Bool fma_is_in_hardware;
-
 typedef struct {
     UChar opcode;
     Bool is_double, is_wide, is_in_memory;
@@ -165,15 +163,10 @@ IRSB *fma_expand(IRSB *block) {
     return out;
 }
 
-#define WRAP_SCALAR(name, Type, builtin)                                                                               \
-    void __real_##name(Type *result, Type *a, Type *b, Type *addend);                                                  \
-    void __wrap_##name(Type *result, Type *a, Type *b, Type *addend);                                                  \
-    __attribute__((target("fma"))) static void hardware_##name(Type *result, Type *a, Type *b, Type *addend) {         \
-        *result = builtin(*a, *b, *addend);                                                                            \
-    }                                                                                                                  \
-    void __wrap_##name(Type *result, Type *a, Type *b, Type *addend) {                                                 \
-        (fma_is_in_hardware ? hardware_##name : __real_##name)(result, a, b, addend);                                  \
-    }
+__attribute__((target("fma"))) void fma_scalar_32(Float *result, Float *a, Float *b, Float *addend) {
+    *result = __builtin_fmaf(*a, *b, *addend);
+}
 
-WRAP_SCALAR(h_generic_calc_MAddF32, Float, __builtin_fmaf)
-WRAP_SCALAR(h_generic_calc_MAddF64, Double, __builtin_fma)
+__attribute__((target("fma"))) void fma_scalar_64(Double *result, Double *a, Double *b, Double *addend) {
+    *result = __builtin_fma(*a, *b, *addend);
+}

@@ -19,7 +19,8 @@ UChar fma_opcode_of(const IRTriop *triop);
 /* Turns such sums of a flat block into calls, for VEX's back end. */
 IRSB *fma_expand(IRSB *block);
 
-/* Lets VEX's own helpers use the host's instruction too. */
-extern Bool fma_is_in_hardware;
+/* One lane by the host's instruction, with the signatures of VEX's own helpers. */
+void fma_scalar_32(Float *result, Float *a, Float *b, Float *addend);
+void fma_scalar_64(Double *result, Double *a, Double *b, Double *addend);
 
 #endif

@@ -3,7 +3,7 @@
 #include "amd64/arch.h"
 #include "amd64/bytes.h"
 #include "core/client.h"
-#include "core/core.h"
+#include "core/debuginfo.h"
 
 typedef enum {
     LAYOUT_IRREGULAR, /* ask the core each time */

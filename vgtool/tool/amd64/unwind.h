@@ -2,7 +2,7 @@
 #ifndef UNDEFGRIND_AMD64_UNWIND_H
 #define UNDEFGRIND_AMD64_UNWIND_H
 
-#include "origin/trace.h"
+#include "core/debuginfo.h"
 
 /* Moves *point to the caller, whose ip is its return address less 1, and whose sp is the callee's canonical frame
    address. Reads no memory from `stack_end` on. Returns False at the outermost frame. */

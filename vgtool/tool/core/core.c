@@ -1,43 +1,18 @@
 #include "core/core.h"
 
 #include "pub_tool_aspacemgr.h"
+#include "pub_tool_guest.h"
 #include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_machine.h"
-#include "pub_tool_redir.h"
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 
-#include "amd64/arch.h"
+#include "core/private.h"
 
-/* From the core's private headers. */
-typedef struct {
-    Addr ip, sp, fp;
-} CoreUnwindRegisters;
-typedef struct {
-    Addr main;
-} CoreSymbolAddresses;
-
-extern Bool VG_(clo_read_inline_info);
-extern Bool VG_(clo_keep_debuginfo);
-extern void *VG_(get_ThreadState)(ThreadId tid);
-extern SysRes VG_(do_syscall)(UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6, UWord a7,
-                              UWord a8);
-extern Int VG_(safe_fd)(Int fd);
-extern Bool VG_(am_notify_client_mmap)(Addr a, SizeT size, UInt prot, UInt flags, Int fd, Off64T offset);
-extern SysRes VG_(am_mmap_client_heap)(SizeT size, Int prot);
-extern SysRes VG_(am_munmap_client)(Bool *need_discard, Addr start, SizeT size);
-extern void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
-extern Bool VG_(use_CF_info)(CoreUnwindRegisters *registers, Addr low, Addr high);
-extern UInt VG_(debuginfo_generation)(void);
-extern Bool VG_(get_inst_offset_in_function)(DiEpoch epoch, Addr a, PtrdiffT *offset);
-extern Bool VG_(get_fnname_raw)(DiEpoch epoch, Addr a, const HChar **name);
-extern Int VG_(DebugInfo_syms_howmany)(const DebugInfo *object);
-extern void VG_(DebugInfo_syms_getidx)(const DebugInfo *object, Int index, CoreSymbolAddresses *addresses, UInt *size,
-                                       const HChar **name, const HChar ***aliases, Bool *is_text, Bool *is_ifunc,
-                                       Bool *is_global);
-extern void VG_(demangle)(Bool cxx, Bool z_encoding, const HChar *name, const HChar **result);
+/* Where the addresses that the kernel gives to a process end. */
+#define USER_ADDRESS_LIMIT (1ULL << 47)
 
 enum {
     LINUX_MAP_NORESERVE = 0x4000,
@@ -64,7 +39,7 @@ static SizeT find_guest_state(ThreadId tid) {
     while (record[word] != planted)
         word++;
     VG_(set_shadow_regs_area)(tid, 1, 0, sizeof saved, (const UChar *)&saved);
-    return word * sizeof(UWord) - ARCH_STATE_BYTES;
+    return word * sizeof(UWord) - sizeof(VexGuestArchState);
 }
 
 UChar *core_guest_state(ThreadId tid) {
@@ -75,10 +50,10 @@ UChar *core_guest_state(ThreadId tid) {
 }
 
 void core_claim_addresses_from(Addr limit) {
-    for (Addr a = limit; a < ARCH_ADDRESS_LIMIT;) {
+    for (Addr a = limit; a < USER_ADDRESS_LIMIT;) {
         const NSegment *segment = VG_(am_find_nsegment)(a);
         tl_assert(segment != NULL);
-        Addr end = segment->end < ARCH_ADDRESS_LIMIT ? segment->end + 1 : ARCH_ADDRESS_LIMIT;
+        Addr end = segment->end < USER_ADDRESS_LIMIT ? segment->end + 1 : USER_ADDRESS_LIMIT;
         if (segment->kind == SkResvn) {
             VG_(am_notify_client_mmap)(a, end - a, VKI_PROT_NONE, VKI_MAP_ANONYMOUS, -1, 0);
             ((NSegment *)(Addr)VG_(am_find_nsegment)(a))->kind = SkAnonV;
@@ -141,52 +116,4 @@ void core_unmap_client_heap(Addr start, SizeT size) {
 
 void core_discard_translations(Addr start, SizeT size) {
     VG_(discard_translations)(start, size, "undefgrind");
-}
-
-Bool core_unwind_step(CodePoint *point, Addr low, Addr high) {
-    CoreUnwindRegisters registers = {point->ip, point->sp, point->fp};
-    if (!VG_(use_CF_info)(&registers, low, high))
-        return False;
-    *point = (CodePoint){registers.ip, registers.sp, registers.fp};
-    return True;
-}
-
-UInt core_debug_info_generation(void) {
-    return VG_(debuginfo_generation)();
-}
-
-Bool core_offset_in_function(Addr ip, PtrdiffT *offset) {
-    return VG_(get_inst_offset_in_function)(VG_(current_DiEpoch)(), ip, offset);
-}
-
-Bool core_is_function_entry(Addr ip) {
-    PtrdiffT offset;
-    const HChar *name;
-    return core_offset_in_function(ip, &offset) && offset == 0 &&
-           VG_(get_fnname_raw)(VG_(current_DiEpoch)(), ip, &name) && VG_(strstr)(name, ".cold") == NULL;
-}
-
-Bool core_is_in_loader(Addr ip) {
-    const DebugInfo *object = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), ip);
-    return object != NULL && VG_(is_soname_ld_so)(VG_(DebugInfo_get_soname)(object));
-}
-
-UInt core_symbol_count(const DebugInfo *object) {
-    return VG_(DebugInfo_syms_howmany)(object);
-}
-
-void core_symbol(const DebugInfo *object, UInt index, Symbol *symbol) {
-    CoreSymbolAddresses addresses;
-    Bool is_text;
-    Bool is_ifunc;
-    VG_(DebugInfo_syms_getidx)
-    (object, (Int)index, &addresses, &symbol->size, &symbol->name, &symbol->aliases, &is_text, &is_ifunc, NULL);
-    symbol->start = addresses.main;
-    symbol->is_code = is_text && !is_ifunc;
-}
-
-const HChar *core_demangle(const HChar *name) {
-    const HChar *result;
-    VG_(demangle)(True, False, name, &result);
-    return result;
 }

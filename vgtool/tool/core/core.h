@@ -1,11 +1,9 @@
-/* What the engine needs from Valgrind's core beyond its public headers, and what differs between versions. */
+/* What the engine needs from Valgrind's core beyond its public headers: threads' registers, the address space, and
+   discarding translations. */
 #ifndef UNDEFGRIND_CORE_CORE_H
 #define UNDEFGRIND_CORE_CORE_H
 
 #include "pub_tool_basics.h"
-#include "pub_tool_debuginfo.h"
-
-#include "origin/trace.h"
 
 /* Defaults that the core gives only to its own tools. Call before options are parsed. */
 void core_set_defaults(void);
@@ -32,35 +30,5 @@ void core_unmap_client_heap(Addr start, SizeT size);
 
 /* Safe in generated code too: the running translation goes on to its end. */
 void core_discard_translations(Addr start, SizeT size);
-
-/* One frame up by the call frame information, reading memory only in [low, high]. point->ip becomes the return
-   address. */
-Bool core_unwind_step(CodePoint *point, Addr low, Addr high);
-
-/* Changes whenever an object is loaded or unloaded. */
-UInt core_debug_info_generation(void);
-
-/* Returns False if no symbol covers `ip`. */
-Bool core_offset_in_function(Addr ip, PtrdiffT *offset);
-
-/* Whether a function starts at `ip`, as opposed to a part of one that the compiler has moved away. */
-Bool core_is_function_entry(Addr ip);
-
-/* Whether `ip` is in the dynamic loader. */
-Bool core_is_in_loader(Addr ip);
-
-typedef struct {
-    Addr start;
-    UInt size;
-    const HChar *name;
-    const HChar **aliases; /* NULL, or ends with NULL */
-    Bool is_code;          /* and not the resolver of an indirect function */
-} Symbol;
-
-UInt core_symbol_count(const DebugInfo *object);
-void core_symbol(const DebugInfo *object, UInt index, Symbol *symbol);
-
-/* Valid until the next call. */
-const HChar *core_demangle(const HChar *name);
 
 #endif

@@ -10,23 +10,7 @@
 #include "pub_tool_libcsetjmp.h"
 #include "pub_tool_vki.h"
 
-/* From the core's private headers. */
-typedef struct {
-    void *image;
-    ULong offset, size;
-} Section;
-extern struct { Int fd; } VG_(log_output_sink);
-extern Int VG_(sigaction)(Int signal, const vki_sigaction_toK_t *action, vki_sigaction_fromK_t *old);
-
-void __real_vgModuleLocal_read_debuginfo_dwarf3(DebugInfo *object, Section info, Section types, Section abbreviations,
-                                                Section lines, Section strings, Section alt_strings,
-                                                Section line_strings);
-void __real_vgModuleLocal_read_callframe_info_dwarf3(DebugInfo *object, Section frames, Addr address, Bool is_eh_frame);
-void *__real_vgModuleLocal_dinfo_zalloc(const HChar *purpose, SizeT size);
-__attribute__((noreturn)) void __real_vgPlain_exit(Int status);
-__attribute__((noreturn)) void __real_vgPlain_core_panic(const HChar *message);
-__attribute__((noreturn)) void __real_vgPlain_assert_fail(Bool is_core, const HChar *expression, const HChar *file,
-                                                          Int line, const HChar *function, const HChar *format, ...);
+#include "core/private.h"
 
 enum { LARGEST_PLAUSIBLE_BYTES = 1 << 30 };
 
@@ -67,9 +51,9 @@ static void end_reading(void) {
     reading = False;
 }
 
-void __wrap_vgModuleLocal_read_debuginfo_dwarf3(DebugInfo *object, Section info, Section types, Section abbreviations,
-                                                Section lines, Section strings, Section alt_strings,
-                                                Section line_strings) {
+void __wrap_vgModuleLocal_read_debuginfo_dwarf3(DebugInfo *object, CoreSection info, CoreSection types,
+                                                CoreSection abbreviations, CoreSection lines, CoreSection strings,
+                                                CoreSection alt_strings, CoreSection line_strings) {
     begin_reading();
     if (VG_MINIMAL_SETJMP(escape) == 0)
         __real_vgModuleLocal_read_debuginfo_dwarf3(object, info, types, abbreviations, lines, strings, alt_strings,
@@ -77,7 +61,7 @@ void __wrap_vgModuleLocal_read_debuginfo_dwarf3(DebugInfo *object, Section info,
     end_reading();
 }
 
-void __wrap_vgModuleLocal_read_callframe_info_dwarf3(DebugInfo *object, Section frames, Addr address,
+void __wrap_vgModuleLocal_read_callframe_info_dwarf3(DebugInfo *object, CoreSection frames, Addr address,
                                                      Bool is_eh_frame) {
     begin_reading();
     if (VG_MINIMAL_SETJMP(escape) == 0)

@@ -5,13 +5,7 @@
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 
-/* From the core's private headers. */
-extern SysRes VG_(do_syscall)(UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6, UWord a7,
-                              UWord a8);
-extern Long do_syscall_clone_amd64_linux(Word (*run)(void *), void *stack, Long flags, void *argument, Int *child_tid,
-                                         Int *parent_tid, void *tls);
-extern const HChar *VG_(strerror)(UWord error);
-extern Int VG_(fd_hard_limit);
+#include "core/private.h"
 
 enum {
     LINUX_NR_CLOSE_RANGE = 436,

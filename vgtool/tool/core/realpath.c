@@ -8,11 +8,11 @@
 #include "pub_tool_libcprint.h"
 #include "pub_tool_vki.h"
 
+#include "core/private.h"
+
 enum { OPEN_PATH_ONLY = 010000000 }; /* O_PATH */
 
 /* `resolved` holds VKI_PATH_MAX bytes. Returns False if there is no such file. */
-Bool __wrap_vgPlain_realpath(const HChar *path, HChar *resolved);
-
 Bool __wrap_vgPlain_realpath(const HChar *path, HChar *resolved) {
     Int fd = VG_(fd_open)(path, OPEN_PATH_ONLY, 0);
     if (fd < 0)

@@ -1,29 +1,18 @@
 #include "core/translate.h"
 
+#include "pub_tool_libcbase.h"
 #include "pub_tool_options.h"
 #include "pub_tool_tooliface.h"
 
-#include "libvex.h"
-
-#include "amd64/backend/backend.h"
-#include "amd64/bytes.h"
-#include "amd64/flags.h"
-#include "amd64/fma.h"
-
-extern VexControl vex_control;
-
-VexTranslateResult __real_LibVEX_Translate(VexTranslateArgs *arguments);
-VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *asked);
-
-IRSB *__real_do_minimal_initial_iropt_BB(IRSB *block);
-IRSB *__wrap_do_minimal_initial_iropt_BB(IRSB *block);
-void __real_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word);
-void __wrap_sanityCheckIRSB(const IRSB *block, const HChar *caller, Bool is_flat, IRType word);
+#include "core/private.h"
+#include "core/xml.h"
 
 Bool translate_makes_fast_code = True;
 
-static void (*prepare_translation)(void);
-static Bool (*must_start_block)(Addr ip);
+static const TranslateHooks *hooks;
+
+/* Whether the latest translation found that fast code is wanted and suits the host. */
+static Bool uses_fast_code;
 
 /* The translation at hand. */
 static struct {
@@ -33,9 +22,8 @@ static struct {
     UInt code_bytes;
 } current;
 
-void translate_init(void (*prepare)(void), Bool (*starts_block)(Addr ip)) {
-    prepare_translation = prepare;
-    must_start_block = starts_block;
+void translate_init(const TranslateHooks *new_hooks) {
+    hooks = new_hooks;
     /* A guard restarts its instruction, so every register must be current at each load. */
     if (VG_(clo_vex_control).iropt_register_updates_default < VexRegUpdAllregsAtMemAccess)
         VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtMemAccess;
@@ -48,15 +36,15 @@ Bool translate_is_unredirected(void) {
 }
 
 static Bool allows_chase(void *closure, Addr ip) {
-    return !must_start_block(ip) && current.asked->chase_into_ok(closure, ip);
+    return !hooks->starts_block(ip) && current.asked->chase_into_ok(closure, ip);
 }
 
 /* VEX calls this on each basic block that it has decoded. */
 IRSB *__wrap_do_minimal_initial_iropt_BB(IRSB *block) {
     if (current.is_fast && vex_control.iropt_register_updates_default != VexRegUpdAllregsAtEachInsn)
-        flags_drop_dead_writes(block);
+        hooks->drop_dead_writes(block);
     if (current.is_fast)
-        fma_rewrite(block);
+        hooks->rewrite(block);
     return __real_do_minimal_initial_iropt_BB(block);
 }
 
@@ -74,9 +62,9 @@ static IRSB *instrument_and_compile(void *closure, IRSB *block, const VexGuestLa
     const VgCallbackClosure *addresses = closure;
     Addr entry_ip = addresses->nraddr;
     if (!translate_is_unredirected() && !current.asked->addProfInc && current.asked->instrument2 == NULL)
-        current.code = backend_compile(block, current.asked, entry_ip, &current.code_bytes);
+        current.code = hooks->compile(block, current.asked, entry_ip, &current.code_bytes);
     if (current.code == NULL)
-        return fma_expand(block);
+        return hooks->undo_rewrite(block);
     IRSB *empty = emptyIRSB();
     empty->next = mkIRExpr_HWord(entry_ip);
     empty->offsIP = block->offsIP;
@@ -98,9 +86,10 @@ static VexTranslateResult translate_shorter(VexTranslateArgs *arguments) {
 }
 
 VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *asked) {
-    prepare_translation();
+    xml_note_running();
+    hooks->prepare();
     current.asked = asked;
-    current.is_fast = fma_is_in_hardware = translate_makes_fast_code && backend_suits_host(&asked->archinfo_host);
+    current.is_fast = uses_fast_code = translate_makes_fast_code && hooks->suits_host(&asked->archinfo_host);
     VexTranslateArgs arguments = *asked;
     arguments.chase_into_ok = allows_chase;
     if (current.is_fast)
@@ -109,9 +98,35 @@ VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *asked) {
     if (result.status == VexTransOutputFull)
         result = translate_shorter(&arguments);
     if (current.code != NULL) {
-        bytes_move(asked->host_bytes, current.code, current.code_bytes);
+        VG_(memcpy)(asked->host_bytes, current.code, current.code_bytes);
         *asked->host_bytes_used = (Int)current.code_bytes;
     }
     current = (__typeof__(current)){0};
     return result;
+}
+
+/* VEX's code calls these for scalar fused multiply-add. Older versions compute it in software. */
+void __wrap_h_generic_calc_MAddF32(Float *result, Float *a, Float *b, Float *addend) {
+    (uses_fast_code ? hooks->multiply_add_32 : __real_h_generic_calc_MAddF32)(result, a, b, addend);
+}
+
+void __wrap_h_generic_calc_MAddF64(Double *result, Double *a, Double *b, Double *addend) {
+    (uses_fast_code ? hooks->multiply_add_64 : __real_h_generic_calc_MAddF64)(result, a, b, addend);
+}
+
+/* VEX has no public way to change its settings after it has started. */
+IRSB *translate_decode_one(VexTranslateArgs *arguments) {
+    VexControl usual = vex_control;
+    vex_control.guest_max_insns = 1;
+    vex_control.guest_chase = False;
+    vex_control.iropt_unroll_thresh = 0;
+    VexTranslateResult result;
+    VexRegisterUpdates updates;
+    IRSB *block = LibVEX_FrontEnd(arguments, &result, &updates);
+    vex_control = usual;
+    return block;
+}
+
+Addr translate_cache_address(void) {
+    return CORE_VERSION <= CORE_VERSION_AUDITED ? (Addr)VG_(tt_fast) : 0;
 }

@@ -2,14 +2,10 @@
 #include "pub_tool_basics.h"
 
 #include "core/core.h"
+#include "core/private.h"
 
 /* The core's mappings for itself that are this large hold translated code or large tables. */
 enum { CODE_SECTOR_MIN_BYTES = 16 << 20 };
-
-Bool __real_vgPlain_string_match(const HChar *pattern, const HChar *text);
-Bool __wrap_vgPlain_string_match(const HChar *pattern, const HChar *text);
-SysRes __real_vgPlain_am_mmap_anon_float_valgrind(SizeT size);
-SysRes __wrap_vgPlain_am_mmap_anon_float_valgrind(SizeT size);
 
 /* The core tries every redirection on every symbol, and measures both strings each time. */
 Bool __wrap_vgPlain_string_match(const HChar *pattern, const HChar *text) {

@@ -7,11 +7,11 @@
 #include "pub_tool_tooliface.h"
 
 #include "amd64/bytes.h"
+#include "core/allocator.h"
 #include "events/blocks.h"
 #include "origin/flow.h"
 #include "report/report.h"
 #include "shadow/shadow.h"
-#include "undefgrind-config.h"
 
 enum { NO_FILL = -1 };
 
@@ -86,12 +86,10 @@ void *heap_realloc(ThreadId tid, void *old, SizeT size) {
         report_invalid_free(tid, trace_of_thread(tid), (Addr)old);
         return NULL;
     }
-#ifdef HAVE_REALLOC_ZERO_OPTION
-    if (size == 0 && VG_(clo_realloc_zero_bytes_frees)) {
+    if (size == 0 && allocator_realloc_to_zero_frees()) {
         heap_free(tid, old);
         return NULL;
     }
-#endif
     void *new = heap_malloc(tid, size);
     if (new == NULL)
         return NULL;
@@ -108,32 +106,12 @@ static SizeT usable_size(ThreadId tid, void *block) {
     return blocks_size_of((Addr)block, &size) ? size : 0;
 }
 
-static void free_aligned(ThreadId tid, void *block, SizeT alignment) {
-    (void)alignment;
-    heap_free(tid, block);
-}
-
-#ifdef HAVE_ORIG_ALIGN
-static void *new_aligned(ThreadId tid, SizeT size, SizeT alignment, SizeT asked_alignment) {
-    (void)asked_alignment;
-    return heap_malloc_aligned(tid, size, alignment);
-}
-
-static void *memalign(ThreadId tid, SizeT alignment, SizeT asked_alignment, SizeT size) {
-    return new_aligned(tid, size, alignment, asked_alignment);
-}
-#else
-static void *new_aligned(ThreadId tid, SizeT size, SizeT alignment) {
-    return heap_malloc_aligned(tid, size, alignment);
-}
-
-static void *memalign(ThreadId tid, SizeT alignment, SizeT size) {
-    return new_aligned(tid, size, alignment);
-}
-#endif
-
 void heap_pre_clo_init(void) {
-    VG_(needs_malloc_replacement)
-    (heap_malloc, heap_malloc, new_aligned, heap_malloc, new_aligned, memalign, heap_calloc, heap_free, heap_free,
-     free_aligned, heap_free, free_aligned, heap_realloc, usable_size, BLOCK_ALIGNMENT);
+    allocator_replace((ClientAllocator){.malloc = heap_malloc,
+                                        .malloc_aligned = heap_malloc_aligned,
+                                        .calloc = heap_calloc,
+                                        .realloc = heap_realloc,
+                                        .free = heap_free,
+                                        .usable_size = usable_size,
+                                        .red_zone_bytes = BLOCK_ALIGNMENT});
 }

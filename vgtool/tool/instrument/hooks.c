@@ -8,6 +8,7 @@
 #include "pub_tool_xarray.h"
 
 #include "core/core.h"
+#include "core/debuginfo.h"
 #include "instrument/hook_sites.h"
 
 typedef void (*Observer)(const DebugInfo *object);

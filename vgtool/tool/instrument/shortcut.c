@@ -10,7 +10,7 @@
 
 #include "amd64/bytes.h"
 #include "core/client.h"
-#include "core/core.h"
+#include "core/debuginfo.h"
 #include "events/heap.h"
 #include "instrument/hook_sites.h"
 #include "shadow/registers.h"

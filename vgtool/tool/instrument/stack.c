@@ -1,6 +1,6 @@
 #include "instrument/stack.h"
 
-#include "core/core.h"
+#include "core/debuginfo.h"
 #include "instrument/check.h"
 #include "instrument/mark.h"
 #include "instrument/track.h"

@@ -1,6 +1,6 @@
 #include "instrument/store.h"
 
-#include "core/core.h"
+#include "core/debuginfo.h"
 #include "instrument/check.h"
 #include "instrument/known.h"
 #include "instrument/load.h"

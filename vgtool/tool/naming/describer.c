@@ -9,11 +9,9 @@
 #include "pub_tool_vki.h"
 #include "pub_tool_xarray.h"
 
+#include "core/options.h"
 #include "core/process.h"
 #include "naming/modules.h"
-
-/* From the core's private headers. */
-extern const HChar *VG_(clo_extra_debuginfo_path);
 
 /* One damaged library should not cost the names in all others, so a describer that dies gets a few more tries. */
 enum { MAX_STARTS = 4, DEFAULT_TIMEOUT_S = 30, LONGEST_TIMEOUT_S = 86400 };
@@ -70,7 +68,7 @@ const HChar *naming_intern(const HChar *string) {
 static void start(void) {
     HChar seconds[16];
     VG_(sprintf)(seconds, "%d", 2 * timeout_s);
-    const HChar *argv[] = {path, seconds, VG_(clo_extra_debuginfo_path), NULL};
+    const HChar *argv[] = {path, seconds, core_extra_debuginfo_path(), NULL};
     const HChar *error = process_start(&describer, argv);
     modules_announced = 0;
     if (error != NULL) {

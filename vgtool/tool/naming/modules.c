@@ -4,7 +4,7 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_xarray.h"
 
-#include "core/core.h"
+#include "core/debuginfo.h"
 #include "naming/describer.h"
 
 static XArray *modules;

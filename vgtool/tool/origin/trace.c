@@ -8,7 +8,7 @@
 #include "amd64/bytes.h"
 #include "amd64/unwind.h"
 #include "core/client.h"
-#include "core/core.h"
+#include "core/debuginfo.h"
 #include "origin/hash.h"
 #include "shadow/thread.h"
 

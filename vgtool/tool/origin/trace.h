@@ -5,6 +5,8 @@
 #include "pub_tool_basics.h"
 #include "pub_tool_execontext.h"
 
+#include "core/debuginfo.h"
+
 /* The interpreter's frames at one moment. Interned by whoever supplies them. */
 typedef struct PythonStack PythonStack;
 
@@ -16,11 +18,6 @@ typedef struct Trace {
     UInt depth;                /* 1 to --num-callers */
     Addr ips[];                /* innermost first; a caller's is its return address less 1 */
 } Trace;
-
-/* The registers from which unwinding starts. */
-typedef struct {
-    Addr ip, sp, fp;
-} CodePoint;
 
 /* The stack of a thread that is in a system call, a client request or a hook. */
 const Trace *trace_of_thread(ThreadId tid);

@@ -1,6 +1,6 @@
 #include "report/frame_match.h"
 
-#include "core/errors.h"
+#include "core/debuginfo.h"
 #include "pub_tool_deduppoolalloc.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_seqmatch.h"
@@ -14,7 +14,7 @@ static const HChar *keep(const HChar *string) {
 }
 
 static void add_symbol(XArray *frames, DiEpoch epoch, Addr ip) {
-    Frame frame = {.ip = ip, .function = keep(errors_symbol(epoch, ip))};
+    Frame frame = {.ip = ip, .function = keep(core_mangled_name(epoch, ip))};
     const HChar *name = NULL;
     if (VG_(get_objname)(epoch, ip, &name))
         frame.object = keep(name);
@@ -29,7 +29,7 @@ static UInt add_named_frames(XArray *frames, const Trace *trace) {
     UInt covered = 0;
     for (UInt i = 0; i < named.n_frames; i++) {
         Frame frame = named.frames[i];
-        const HChar *symbol = frame.inlined ? NULL : errors_symbol(trace->epoch, frame.ip);
+        const HChar *symbol = frame.inlined ? NULL : core_mangled_name(trace->epoch, frame.ip);
         if (symbol != NULL)
             frame.function = keep(symbol);
         covered += !frame.inlined && covered < trace->depth && frame.ip == trace->ips[covered];

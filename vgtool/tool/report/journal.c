@@ -1,10 +1,10 @@
 #include "report/journal.h"
 
-#include "core/errors.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
+#include "core/output.h"
 #include "report/json.h"
 #include "report/options.h"
 #include "report/report.h"
@@ -40,7 +40,7 @@ Int journal_open(void) {
     close_file();
     VG_(free)(path);
     path = wanted;
-    fd = errors_open_output(path, truncate);
+    fd = output_open(path, truncate);
     return fd < 0 ? -fd : 0;
 }
 
@@ -67,7 +67,7 @@ void journal_commit(Buffer *record) {
             left -= written;
         } else if (written != -VKI_EINTR) {
             close_file();
-            report_fault("cannot write the report file %s: %s", path, errors_strerror(-written));
+            report_fault("cannot write the report file %s: %s", path, output_strerror(-written));
         }
     }
     buffer_free(record);

@@ -4,6 +4,8 @@
 #include "pub_tool_libcprint.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
+#include "core/options.h"
+#include "core/xml.h"
 #include "report/journal.h"
 #include "report/run.h"
 #include "report/writers.h"
@@ -50,8 +52,8 @@ UInt ledger_next_unique(void) {
 }
 
 static void print_marker(Bool end) {
-    if (errors_marker(end) != NULL)
-        VG_(umsg)("%s\n", errors_marker(end));
+    if (core_error_marker(end) != NULL)
+        VG_(umsg)("%s\n", core_error_marker(end));
 }
 
 static void print_text(const Finding *finding, const HChar *text) {
@@ -63,14 +65,14 @@ static void print_text(const Finding *finding, const HChar *text) {
     last_thread = tid;
     VG_(umsg)("%s\n", text);
     print_marker(True);
-    if (errors_suppression_wanted())
+    if (core_suppression_wanted())
         VG_(printf)("%s", finding->suppression);
 }
 
 static void print_xml(const Finding *finding, UInt unique) {
     Buffer *xml = buffer_new();
-    xml_write_finding(xml, finding, unique, errors_suppression_wanted());
-    VG_(printf_xml)("%s", buffer_string(xml));
+    xml_write_finding(xml, finding, unique, core_suppression_wanted());
+    xml_print_error(buffer_string(xml));
     buffer_free(xml);
 }
 
@@ -147,7 +149,7 @@ void ledger_pause(ThreadId tid) {
         return;
     pause_due = False;
     errors_stop_for_gdb(tid);
-    if (errors_exit_on_first()) {
+    if (core_exits_on_first_error()) {
         if (!VG_(clo_xml))
             VG_(umsg)("Exit program on first error (--exit-on-first-error=yes)\n");
         run_abandon();

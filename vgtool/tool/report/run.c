@@ -7,6 +7,8 @@
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
+#include "core/output.h"
+#include "core/xml.h"
 #include "report/journal.h"
 #include "report/json.h"
 #include "report/ledger.h"
@@ -24,7 +26,7 @@ static void open_records(void) {
     summary_open_records();
     /* A child that is in the middle of the client's work goes on without. */
     if (error != 0)
-        report_fault("cannot create the report file %s: %s", journal_path(), errors_strerror(error));
+        report_fault("cannot create the report file %s: %s", journal_path(), output_strerror(error));
 }
 
 static void close_records(Bool exec) {
@@ -69,7 +71,7 @@ static void announce_fault(Bool fatal, const HChar *format, va_list arguments) {
     if (VG_(clo_xml)) {
         buffer_clear(text);
         xml_write_fault(text, message, ledger_next_unique());
-        VG_(printf_xml)("%s", buffer_string(text));
+        xml_print_error(buffer_string(text));
     }
     buffer_free(text);
     record_fault(message, fatal);
@@ -94,7 +96,7 @@ void report_fatal(const HChar *format, ...) {
 static void on_output_lost(const HChar *stream, Int error) {
     HChar message[FAULT_BYTES];
     const HChar prefix[] = "undefgrind: error: ";
-    UInt length = VG_(sprintf)(message, "%scannot write the %s: %s\n", prefix, stream, errors_strerror(error));
+    UInt length = VG_(sprintf)(message, "%scannot write the %s: %s\n", prefix, stream, output_strerror(error));
     VG_(write)(2, message, (Int)length);
     message[length - 1] = '\0';
     record_fault(message + sizeof prefix - 1, False);
@@ -102,14 +104,8 @@ static void on_output_lost(const HChar *stream, Int error) {
 
 void run_abandon(void) {
     close_records(False);
-    if (VG_(clo_xml)) {
-        HChar time[64];
-        errors_elapsed_time(time, sizeof time);
-        VG_(printf_xml)("<status>\n  <state>FINISHED</state>\n  <time>%s</time>\n</status>\n\n", time);
-        summary_print_xml_counts();
-        summary_print(summary_counts(), ERROR_LIST_NONE, True);
-        VG_(printf_xml)("</valgrindoutput>\n");
-    }
+    if (VG_(clo_xml))
+        xml_finish();
     errors_exit();
 }
 
@@ -125,9 +121,9 @@ void report_pre_clo_init(void) {
         .print_summary = summary_print,
         .print_xml_counts = summary_print_xml_counts,
         .print_last = summary_print_last,
-        .output_lost = on_output_lost,
     };
     errors_take_over(&manager);
+    output_watch(on_output_lost);
     ledger_reset();
 }
 

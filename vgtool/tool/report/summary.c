@@ -6,10 +6,12 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
+#include "core/xml.h"
 #include "report/journal.h"
 #include "report/json.h"
 #include "report/ledger.h"
 #include "report/writers.h"
+#include "undefgrind-config.h"
 
 enum { REPORT_FORMAT = 1 };
 
@@ -29,12 +31,23 @@ ErrorCounts summary_counts(void) {
     return (ErrorCounts){ledger.uses + ledger.faults, VG_(sizeXA)(ledger.findings) + ledger.faults};
 }
 
-static void print_totals(ErrorCounts counts) {
+static ULong suppressed_contexts(void) {
     ULong contexts = 0;
     for (Word i = 0; i < VG_(sizeXA)(suppressions()); i++)
         contexts += entry_at(i)->contexts;
+    return contexts;
+}
+
+static void print_totals(ErrorCounts counts) {
     VG_(umsg)("ERROR SUMMARY: %llu errors from %llu contexts", counts.errors, counts.contexts);
-    VG_(umsg)(" (suppressed: %llu from %llu)\n", ledger.suppressed, contexts);
+    VG_(umsg)(" (suppressed: %llu from %llu)\n", ledger.suppressed, suppressed_contexts());
+}
+
+static void print_xml_totals(ErrorCounts counts) {
+    VG_(printf_xml)("<error_summary>\n  <errors>%llu</errors>\n", counts.errors);
+    VG_(printf_xml)("  <error_contexts>%llu</error_contexts>\n", counts.contexts);
+    VG_(printf_xml)("  <suppressed>%llu</suppressed>\n", ledger.suppressed);
+    VG_(printf_xml)("  <suppressed_contexts>%llu</suppressed_contexts>\n</error_summary>\n\n", suppressed_contexts());
 }
 
 static void print_xml_suppressions(void) {
@@ -53,6 +66,8 @@ static void print_xml_suppressions(void) {
 void summary_print(ErrorCounts with_the_cores, ErrorList list, Bool xml) {
     if (xml) {
         print_xml_suppressions();
+        if (xml_has_error_summary())
+            print_xml_totals(with_the_cores);
         return;
     }
     print_totals(with_the_cores);
@@ -119,7 +134,7 @@ void summary_open_records(void) {
     opened.faults = ledger.faults;
     Buffer *record = journal_begin("run");
     json_number(record, "format", REPORT_FORMAT);
-    json_string(record, "version", errors_tool_version());
+    json_string(record, "version", PACKAGE_VERSION);
     json_begin_array(record, "command");
     json_string(record, NULL, VG_(args_the_exename));
     for (Word i = 0; i < VG_(sizeXA)(VG_(args_for_client)); i++)

@@ -1,6 +1,6 @@
 #include "report/suppression.h"
 
-#include "core/errors.h"
+#include "core/output.h"
 #include "pub_tool_libcfile.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
@@ -78,7 +78,7 @@ static HChar *read_file(const HChar *path) {
             report_fatal("the suppressions file %s is larger than %d MiB", path, MAX_FILE_MIB);
     }
     if (count < 0)
-        report_fatal("cannot read the suppressions file %s: %s", path, errors_strerror(-count));
+        report_fatal("cannot read the suppressions file %s: %s", path, output_strerror(-count));
     VG_(close)((Int)sr_Res(opened));
     if (VG_(strlen)(buffer_string(text)) != buffer_length(text))
         report_fatal("the suppressions file %s has NUL bytes: save it as UTF-8 text", path);

@@ -1,7 +1,7 @@
 #include "report/writers.h"
 
 #include "pub_tool_options.h"
-#include "core/errors.h"
+#include "core/options.h"
 #include "report/frames.h"
 #include "report/stacks.h"
 #include "tensor/python.h"
@@ -30,7 +30,7 @@ static void write_frame(Buffer *out, const Frame *frame, Bool first, Bool under_
     VG_(xaprintf)(out, "   %s 0x%lX: ", first ? "at" : "by", frame->ip);
     add_function(out, frame->function != NULL ? frame->function : "???");
     if (frame->file != NULL) {
-        const HChar *directory = errors_shown_directory(frame->directory);
+        const HChar *directory = core_shown_directory(frame->directory);
         buffer_add(out, " (");
         add(out, directory);
         buffer_add(out, directory[0] != '\0' ? "/" : "");

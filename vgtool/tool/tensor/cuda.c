@@ -6,7 +6,7 @@
 #include "pub_tool_wordfm.h"
 
 #include "core/client.h"
-#include "core/core.h"
+#include "core/debuginfo.h"
 #include "instrument/hooks.h"
 #include "tensor/cuda_calls.h"
 #include "tensor/intern.h"

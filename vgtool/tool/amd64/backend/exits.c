@@ -1,15 +1,9 @@
 #include "amd64/backend/exits.h"
 
 #include "libvex_trc_values.h"
-#include "valgrind.h"
 
 #include "amd64/arch.h"
-
-/* The dispatcher's cache of translations: sets of 64 bytes, each of which starts with a guest address and its code's.
-   Looking there at each jump lets the processor predict each on its own. */
-extern UChar VG_(tt_fast)[];
-enum { FAST_CACHE_BITS = 13, FAST_CACHE_SET_SHIFT = 6 };
-enum { KNOWS_FAST_CACHE = __VALGRIND_MAJOR__ == 3 && __VALGRIND_MINOR__ >= 15 && __VALGRIND_MINOR__ <= 27 };
+#include "core/translate.h"
 
 static const VexTranslateArgs *core;
 static Addr known_ip; /* what the guest state holds, or 0 */
@@ -106,12 +100,12 @@ static void encode_chain(Addr target) {
 }
 
 static void encode_lookup(Reg target) {
-    Address set = {.base = REG_RAX, .displacement = (Int)(Addr)VG_(tt_fast)};
+    Address set = {.base = REG_RAX, .displacement = (Int)translate_cache_address()};
     encode_plain(&(Instruction){0x8B, .reg = REG_RAX, .rm = target});
-    encode_plain(&(Instruction){0xC1 | DIGIT(5) | IMMEDIATE_8, .rm = REG_RAX, .immediate = FAST_CACHE_BITS});
+    encode_plain(&(Instruction){0xC1 | DIGIT(5) | IMMEDIATE_8, .rm = REG_RAX, .immediate = TRANSLATE_CACHE_BITS});
     encode_plain(&(Instruction){0x33, .reg = REG_RAX, .rm = target});
-    encode_plain(&(Instruction){0x25 | NO_OPERANDS | IMMEDIATE_32, .immediate = (1 << FAST_CACHE_BITS) - 1});
-    encode_plain(&(Instruction){0xC1 | DIGIT(4) | IMMEDIATE_8, .rm = REG_RAX, .immediate = FAST_CACHE_SET_SHIFT});
+    encode_plain(&(Instruction){0x25 | NO_OPERANDS | IMMEDIATE_32, .immediate = (1 << TRANSLATE_CACHE_BITS) - 1});
+    encode_plain(&(Instruction){0xC1 | DIGIT(4) | IMMEDIATE_8, .rm = REG_RAX, .immediate = TRANSLATE_CACHE_SET_SHIFT});
     encode_plain(&(Instruction){0x3B | WIDE, .in_memory = True, .reg = target, .address = set});
     Label miss = encode_skip(CONDITION_NOT_EQUAL);
     set.displacement += sizeof(Addr);
@@ -132,7 +126,7 @@ static void encode_leave(const Instruction *exit) {
     } else if (exit->rm == REG_NONE) {
         encode_chain(exit->immediate);
     } else {
-        if (KNOWS_FAST_CACHE && fits_32((Long)(Addr)VG_(tt_fast)))
+        if (translate_cache_address() != 0 && fits_32((Long)translate_cache_address()))
             encode_lookup(exit->rm);
         transfer(DIGIT(4), core->disp_cp_xindir);
     }

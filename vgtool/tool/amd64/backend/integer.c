@@ -1,6 +1,6 @@
 /* Selects the instructions for operations on integers. Bytes and halves are computed as words. */
 #include "amd64/backend/value.h"
-#include "undefgrind-config.h"
+#include "core/version.h"
 
 /* The digits of the instructions that share one layout. */
 typedef enum { ALU_ADD = 0, ALU_OR = 1, ALU_AND = 4, ALU_SUB = 5, ALU_XOR = 6 } Alu;

@@ -2,10 +2,8 @@
 
 #include "pub_tool_machine.h"
 
+#include "core/translate.h"
 #include "rules/amd64/parts.h"
-
-/* VEX's settings. It has no public way to change them after it has started. */
-extern VexControl vex_control;
 
 static Bool never_chase(void *opaque, Addr target) {
     (void)opaque, (void)target;
@@ -32,13 +30,5 @@ const IRSB *lift_instruction(const UChar *bytes, Addr ip) {
     args.archinfo_host = args.archinfo_guest;
     parts_describe_abi(&args.abiinfo_both);
 
-    VexControl saved = vex_control;
-    vex_control.guest_max_insns = 1;
-    vex_control.guest_chase = False;
-    vex_control.iropt_unroll_thresh = 0;
-    VexTranslateResult result;
-    VexRegisterUpdates updates;
-    const IRSB *block = LibVEX_FrontEnd(&args, &result, &updates);
-    vex_control = saved;
-    return block;
+    return translate_decode_one(&args);
 }
