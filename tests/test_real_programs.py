@@ -111,6 +111,14 @@ def test_other_language(compiler, source, tmp_path):
     assert_as_native(tmp_path / "program")
 
 
+def test_ocaml(tmp_path):
+    """Its runtime pops a return address and takes it back at each call into C."""
+    source = shutil.copy(PROGRAMS / "word_count.ml", tmp_path)
+    run_command(require_program("ocamlopt"), "-g", source, "-o", tmp_path / "program")
+    assert_as_native(tmp_path / "program")
+    assert_as_native(tmp_path / "program", env={"OCAMLRUNPARAM": "b,s=4k"})
+
+
 @pytest.mark.parametrize("library", ["libjemalloc.so.2", "libtcmalloc_minimal.so.4"])
 def test_other_allocator(library):
     path = Path(run_command("gcc", f"-print-file-name={library}").stdout.strip())

@@ -49,6 +49,13 @@ UChar *core_guest_state(ThreadId tid) {
     return (UChar *)VG_(get_ThreadState)(tid) + offset;
 }
 
+Bool core_registered_stack(Addr sp, Addr *start, Addr *end) {
+    Addr highest = *start = 0;
+    VG_(stack_limits)(sp, start, &highest);
+    *end = highest + 1;
+    return highest != 0;
+}
+
 void core_claim_addresses_from(Addr limit) {
     for (Addr a = limit; a < USER_ADDRESS_LIMIT;) {
         const NSegment *segment = VG_(am_find_nsegment)(a);

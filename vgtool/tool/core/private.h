@@ -41,6 +41,9 @@ typedef struct {
 } CoreToolDetails;
 extern CoreToolDetails VG_(details);
 
+/* pub_core_stacks.h */
+void VG_(stack_limits)(Addr sp, Addr *lowest, Addr *highest);
+
 /* pub_core_errormgr.h */
 Bool VG_(is_action_requested)(const HChar *action, Bool *ask_again);
 WRAPPED(void, vgPlain_load_suppressions, (void));

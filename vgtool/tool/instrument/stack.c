@@ -3,12 +3,13 @@
 #include "core/debuginfo.h"
 #include "instrument/check.h"
 #include "instrument/mark.h"
+#include "instrument/stack_switch.h"
 #include "instrument/track.h"
 #include "origin/owner.h"
 #include "origin/site.h"
 #include "shadow/shadow.h"
 
-/* A larger drop is taken for a switch to another stack. */
+/* A larger drop is not marked, even within one stack. */
 #define LARGEST_FRAME_BYTES (16ULL << 30)
 
 /* What is known of the activation word at this point of the block. */
@@ -25,6 +26,8 @@ static struct {
     Known known;
     Bool zone_is_settled; /* the activation is not new, or has just been tested for that */
     Bool owes_zone;
+    Long popped;     /* bytes just below the stack pointer that this function has given up, and that are intact */
+    Bool has_jumped; /* to what may be another function, since the last write of the stack pointer */
     Long moved;
     Bool is_pushing;
 } stack;
@@ -39,6 +42,7 @@ static void set_activation(Block *block, ULong activation) {
     stack.known = activation == ACTIVATION_NEW ? KNOWN_NEW : activation != 0 ? KNOWN_ZONE_LIVE : KNOWN_NOTHING;
     stack.zone_is_settled = activation != ACTIVATION_NEW;
     stack.owes_zone = False;
+    stack.popped = 0;
 }
 
 void stack_on_call(Block *block) {
@@ -49,10 +53,20 @@ void stack_on_return(Block *block) {
     set_activation(block, 0);
 }
 
+/* False where no symbol tells. */
+static Bool is_inside_function(Addr ip) {
+    PtrdiffT offset;
+    return core_offset_in_function(ip, &offset) && offset != 0;
+}
+
 /* A tail call begins an activation too. */
 void stack_on_instruction(Block *block, Bool follows) {
     stack.moved = 0;
     stack.is_pushing = False;
+    if (!follows && stack.sp != NULL && !is_inside_function(block->ip)) {
+        stack.has_jumped = True;
+        stack.popped = 0;
+    }
     if (!follows && stack.known != KNOWN_NEW && core_is_function_entry(block->ip))
         stack_on_call(block);
 }
@@ -74,15 +88,15 @@ Bool stack_owes_zone(void) {
     return stack.owes_zone;
 }
 
-static void mark_zone_below(Addr sp) {
+static void mark_zone_below(Addr sp, SizeT popped) {
     thread_running->words->activation = ACTIVATION_ZONE_LIVE;
     if (shadow_covers(sp - ARCH_RED_ZONE_BYTES, ARCH_RED_ZONE_BYTES))
-        shadow_mark_fresh(sp - ARCH_RED_ZONE_BYTES, ARCH_RED_ZONE_BYTES);
+        shadow_mark_fresh(sp - ARCH_RED_ZONE_BYTES, ARCH_RED_ZONE_BYTES - popped);
 }
 
 void stack_mark_zone_if_new(Thread *thread) {
     if (thread->words->activation & ACTIVATION_NEW)
-        mark_zone_below(*thread_register(thread, ARCH_SP));
+        mark_zone_below(*thread_register(thread, ARCH_SP), 0);
 }
 
 static IRExpr *emit_activation_bits(Block *block, ULong bits) {
@@ -90,14 +104,16 @@ static IRExpr *emit_activation_bits(Block *block, ULong bits) {
 }
 
 static void mark_zone(Block *block) {
-    if (stack.known == KNOWN_NEW) {
+    if (stack.known == KNOWN_NEW && stack.popped == 0) {
         Sum sp = block_sum(block, stack.sp);
         mark_fresh(block, (Sum){sp.base, sp.offset - ARCH_RED_ZONE_BYTES}, ARCH_RED_ZONE_BYTES);
         set_activation(block, ACTIVATION_ZONE_LIVE);
         return;
     }
     IRExpr *is_new = emit_is_nonzero(block, emit_activation_bits(block, ACTIVATION_NEW));
-    MARK_BY_CALL(block, mark_zone_below, mkIRExprVec_1(stack.sp))->guard = is_new;
+    MARK_BY_CALL(block, mark_zone_below, mkIRExprVec_2(stack.sp, word(stack.popped)))->guard = is_new;
+    if (stack.known == KNOWN_NEW)
+        stack.known = KNOWN_ZONE_LIVE;
     stack.zone_is_settled = True;
     stack.owes_zone = False;
 }
@@ -115,8 +131,17 @@ void stack_note_escape(const Block *block, const IRExpr *data) {
     stack.owes_zone |= !stack.zone_is_settled && stack.sp != NULL && block_from_sp(block, data) != FROM_SP_NOT;
 }
 
+static Bool exit_may_be_tail_call(const Block *block) {
+    const IRExpr *next = block->in->next;
+    return block->index == block->in->stmts_used &&
+           (next->tag != Iex_Const || !is_inside_function(next->Iex.Const.con->Ico.U64));
+}
+
+/* The next block knows nothing of what was popped, but it leaves a live red zone alone. */
 void stack_before_exit(Block *block) {
-    if (stack.owes_zone)
+    if (stack.popped != 0 && exit_may_be_tail_call(block))
+        stack.popped = 0;
+    if (stack.owes_zone || (stack.popped != 0 && !stack.zone_is_settled))
         mark_zone(block);
 }
 
@@ -126,6 +151,8 @@ void stack_mark_slot(Block *block, Sum at) {
 
 static void mark_dropped(Addr old, Addr new, UWord kind, Addr ip) {
     Thread *thread = thread_running;
+    if (kind == DROP_VARIABLE && stack_move_is_switch(thread->tid, old, new))
+        return;
     ULong activation = thread->words->activation;
     Bool keeps_zone = kind == DROP_PAST_ZONE ? !(activation & ACTIVATION_NEW) : activation & ACTIVATION_ZONE_LIVE;
     Addr start = new - (keeps_zone ? ARCH_RED_ZONE_BYTES : 0);
@@ -198,7 +225,9 @@ static Long height_before(const Block *block, const IRExpr *new, Sum old) {
 
 static void mark_fixed_move(Block *block, const IRExpr *sp, Bool is_call) {
     Sum new = block_sum(block, sp);
-    Long top = height_before(block, sp, block_sum(block, stack.sp));
+    Sum old = block_sum(block, stack.sp);
+    Long top = stack.has_jumped ? height_before(block, sp, old) : old.offset - stack.popped;
+    stack.popped = new.offset > top ? VG_MIN(new.offset - top, ARCH_RED_ZONE_BYTES) : 0;
     /* What a push stores needs no marking, unless the red zone moves on below it. */
     Bool expects_zone = stack.known == KNOWN_ZONE_LIVE || (stack.known == KNOWN_NOTHING && thread_running != NULL &&
                                                            (thread_running->words->activation & ACTIVATION_ZONE_LIVE));
@@ -230,7 +259,8 @@ void stack_on_write(Block *block, IRStmt *statement) {
     if (sp->tag != Iex_RdTmp || block_bytes_of(block, sp) != sizeof(Addr) ||
         block_sum(block, sp).base == IRTemp_INVALID) {
         stack.sp = NULL;
-        stack.owes_zone = False;
+        stack.owes_zone = stack.has_jumped = False;
+        stack.popped = 0;
         return;
     }
     Bool is_call;
@@ -238,9 +268,12 @@ void stack_on_write(Block *block, IRStmt *statement) {
     if (stack.sp != NULL && block_sum(block, sp).base == block_sum(block, stack.sp).base) {
         stack.moved += block_sum(block, sp).offset - block_sum(block, stack.sp).offset;
         mark_fixed_move(block, sp, is_call);
-    } else if (stack.sp != NULL && block_from_sp(block, sp) != FROM_SP_SOMEHOW) {
-        mark_computed_move(block, sp);
+    } else {
+        stack.popped = 0;
+        if (stack.sp != NULL && block_from_sp(block, sp) != FROM_SP_SOMEHOW)
+            mark_computed_move(block, sp);
     }
+    stack.has_jumped = False;
     if (stack.is_pushing)
         stack.moved = -(Long)sizeof(Addr);
     stack.sp = sp;

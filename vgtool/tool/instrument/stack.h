@@ -2,7 +2,10 @@
 
    A frame is marked when the stack pointer drops. The red zone is marked once in an activation, and only if the
    function may use it: when it touches memory below the stack pointer, or lets an address on the stack out of the block
-   before it calls anything. From then on, the zone moves with the stack pointer. */
+   before it calls anything. From then on, the zone moves with the stack pointer.
+
+   What a function pops stays intact in the red zone, and hand-written code may take it back. So bytes that the stack
+   pointer has just risen over are not marked again, unless another function has taken over by a tail call. */
 #ifndef UNDEFGRIND_INSTRUMENT_STACK_H
 #define UNDEFGRIND_INSTRUMENT_STACK_H
 
