@@ -30,6 +30,13 @@ def test_unwritten_bytes_are_found_on_their_way_to_the_device(run, function, off
     assert re.fullmatch(rf"{function}(_v2)?(_pt..)?", finding["use"]["stack"][0]["function"])
 
 
+def test_the_program_tries_every_memset_in_the_headers(cuda_headers):
+    headers = "".join((cuda_headers / name).read_text() for name in ("cuda.h", "cuda_runtime_api.h"))
+    memsets = {re.sub("Async|_v2", "", name) for name in re.findall(r"API (cu\w*Memset\w*)\(", headers)}
+    tried = set(re.findall(r"\bcu\w+", "".join(re.findall(r"WRITES?\(.*", SOURCE.read_text()))))
+    assert memsets - tried == {"cudaGraphMemsetNodeGetParams", "cuGraphMemsetNodeGetParams"}
+
+
 def test_nothing_else_is_found(run):
     assert len(run.findings) == len(USES), run.stderr
 

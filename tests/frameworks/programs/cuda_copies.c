@@ -2,6 +2,7 @@
 #include <assert.h>
 #include <cuda.h>
 #include <cuda_runtime_api.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <valgrind/memcheck.h>
 
@@ -80,6 +81,13 @@ static void pitched_copies(void) {
     cuMemcpy3DAsync(&deep, 0);
     deep.srcDevice = (CUdeviceptr)HOLED(204);
     cuMemcpy3DAsync(&deep, 0); // USE cuMemcpy3DAsync 204
+
+    struct cudaMemcpy3DBatchOp batch = {.src = {cudaMemcpyOperandTypePointer, .op.ptr = {HOLED(144), 32, 4}},
+                                        .dst = {cudaMemcpyOperandTypePointer, .op.ptr = {device}},
+                                        .extent = {16, 2, 2}};
+    cudaMemcpy3DBatchAsync(1, &batch, 0, 0);
+    batch.src.op.ptr.ptr = HOLED(172);
+    cudaMemcpy3DBatchAsync(1, &batch, 0, 0); // USE cudaMemcpy3DBatchAsync 172
 }
 
 static void copies_back(void) {
@@ -96,6 +104,90 @@ static void copies_back(void) {
     char *twin = calloc(1, BYTES);
     cudaMemcpy(twin, host, BYTES, cudaMemcpyDefault);
     assert(defined_bytes(twin) == 40 + 48);
+}
+
+/* The calls below write to `target`, in rows that are 32 bytes apart and slices of 4 rows. */
+static char *target;
+#define TARGET ((CUdeviceptr)target)
+
+static void expect_written(int width, int height, int depth, const char *call) {
+    unsigned char bits[BYTES];
+    assert(VALGRIND_GET_VBITS(target, bits, BYTES) == 1);
+    for (int i = 0; i < BYTES; i++) {
+        if ((bits[i] == 0) != (i % 32 < width && i / 32 % 4 < height && i / 128 < depth)) {
+            fprintf(stderr, "after %s, byte %d is %s\n", call, i, bits[i] == 0 ? "defined" : "undefined");
+            exit(1);
+        }
+    }
+    VALGRIND_MAKE_MEM_UNDEFINED(target, BYTES);
+}
+
+/* The call defines a box of exactly this size. */
+#define WRITES(width, height, depth, call) (call, expect_written(width, height, depth, #call))
+#define BOTH_WRITE(width, height, depth, name, ...)                                                                    \
+    (WRITES(width, height, depth, name(__VA_ARGS__)), WRITES(width, height, depth, name##Async(__VA_ARGS__, 0)))
+
+static void memsets(void) {
+    BOTH_WRITE(5, 1, 1, cudaMemset, target, 9, 5);
+    BOTH_WRITE(5, 3, 1, cudaMemset2D, target, 32, 9, 5, 3);
+    BOTH_WRITE(5, 3, 2, cudaMemset3D, (struct cudaPitchedPtr){target, 32, 20, 4}, 9, (struct cudaExtent){5, 3, 2});
+    BOTH_WRITE(5, 1, 1, cudaMemset3D, (struct cudaPitchedPtr){target}, 9, (struct cudaExtent){5, 1, 1});
+    BOTH_WRITE(5, 1, 1, cuMemsetD8, TARGET, 9, 5);
+    BOTH_WRITE(10, 1, 1, cuMemsetD16, TARGET, 9, 5);
+    BOTH_WRITE(20, 1, 1, cuMemsetD32, TARGET, 9, 5);
+    BOTH_WRITE(5, 3, 1, cuMemsetD2D8, TARGET, 32, 9, 5, 3);
+    BOTH_WRITE(10, 3, 1, cuMemsetD2D16, TARGET, 32, 9, 5, 3);
+    BOTH_WRITE(20, 3, 1, cuMemsetD2D32, TARGET, 32, 9, 5, 3);
+    BOTH_WRITE(0, 0, 0, cuMemsetD32, TARGET, 9, (1UL << 62) + 1);
+    WRITES(4, 1, 1, cuStreamWriteValue32(0, TARGET, 9, 0));
+    WRITES(8, 1, 1, cuStreamWriteValue64(0, TARGET, 9, 0));
+
+    struct cudaMemsetParams runtime = {target, .pitch = 32, .elementSize = 2, .width = 5, .height = 3};
+    CUDA_MEMSET_NODE_PARAMS driver = {TARGET, .pitch = 32, .elementSize = 4, .width = 5, .height = 3};
+    WRITES(10, 3, 1, cudaGraphAddMemsetNode(NULL, NULL, NULL, 0, &runtime));
+    WRITES(10, 3, 1, cudaGraphMemsetNodeSetParams(NULL, &runtime));
+    WRITES(10, 3, 1, cudaGraphExecMemsetNodeSetParams(NULL, NULL, &runtime));
+    WRITES(20, 3, 1, cuGraphAddMemsetNode(NULL, NULL, NULL, 0, &driver, NULL));
+    WRITES(20, 3, 1, cuGraphMemsetNodeSetParams(NULL, &driver));
+    WRITES(20, 3, 1, cuGraphExecMemsetNodeSetParams(NULL, NULL, &driver, NULL));
+}
+
+static void copies_between_devices(void) {
+    BOTH_WRITE(5, 1, 1, cudaMemcpyPeer, target, 0, device, 1, 5);
+    BOTH_WRITE(5, 1, 1, cuMemcpyPeer, TARGET, NULL, (CUdeviceptr)device, NULL, 5);
+    BOTH_WRITE(5, 1, 1, cuMemcpyDtoD, TARGET, (CUdeviceptr)device, 5);
+    WRITES(5, 1, 1, cuMemcpyAtoD(TARGET, device, 9, 5));
+
+    struct cudaMemcpy3DPeerParms runtime = {
+        .srcPtr = {device, 8, 8, 3}, .dstPtr = {target, 32, 20, 4}, .extent = {5, 3, 2}};
+    CUDA_MEMCPY3D_PEER driver = {.srcMemoryType = CU_MEMORYTYPE_ARRAY,
+                                 .dstMemoryType = CU_MEMORYTYPE_DEVICE,
+                                 .dstDevice = TARGET,
+                                 .dstPitch = 32,
+                                 .dstHeight = 4,
+                                 .WidthInBytes = 5,
+                                 .Height = 3,
+                                 .Depth = 2};
+    BOTH_WRITE(5, 3, 2, cudaMemcpy3DPeer, &runtime);
+    BOTH_WRITE(5, 3, 2, cuMemcpy3DPeer, &driver);
+}
+
+static void batches_of_boxes(void) {
+    struct cudaMemcpy3DOperand from = {cudaMemcpyOperandTypePointer, .op.ptr = {device}};
+    struct cudaMemcpy3DBatchOp runtime[] = {
+        {from, {cudaMemcpyOperandTypePointer, .op.ptr = {target, 32}}, {5, 3, 1}},
+        {from, {cudaMemcpyOperandTypePointer, .op.ptr = {target + 128, 32}}, {5, 3, 1}},
+    };
+    WRITES(5, 3, 2, cudaMemcpy3DBatchAsync(2, runtime, 0, 0));
+
+    CUDA_MEMCPY3D_BATCH_OP driver = {{CU_MEMCPY_OPERAND_TYPE_POINTER, .op.ptr = {(CUdeviceptr)device}},
+                                     {CU_MEMCPY_OPERAND_TYPE_POINTER, .op.ptr = {TARGET, 32, 4}},
+                                     {5, 3, 2}};
+    WRITES(5, 3, 2, cuMemcpy3DBatchAsync(1, &driver, 0, 0));
+    driver.src.type = CU_MEMCPY_OPERAND_TYPE_ARRAY; /* where the later rows are depends on the array's elements */
+    WRITES(5, 1, 1, cuMemcpy3DBatchAsync(1, &driver, 0, 0));
+    driver.extent.width = 32;
+    WRITES(32, 3, 1, cuMemcpy3DBatchAsync(1, &driver, 0, 0));
 }
 
 static void pinned_and_managed(void) {
@@ -139,6 +231,11 @@ static void wild_arguments(void) {
     cudaMemcpy2D(host, 1UL << 63, device, 16, 16, 3, cudaMemcpyDeviceToHost);
     cudaMemcpy3D(NULL);
     cudaMemcpyBatchAsync(NULL, NULL, NULL, -1, NULL, NULL, 0, 0);
+    cudaMemcpy3DBatchAsync(-1, NULL, 0, 0);
+    cudaMemcpy3DPeer(NULL);
+    cudaGraphMemsetNodeSetParams(NULL, NULL);
+    cudaMemset2D(host, 0, 0, 16, -1);
+    cudaMemset3D((struct cudaPitchedPtr){host, 32, 32, 0}, 0, (struct cudaExtent){16, 2, -1});
     assert(defined_bytes(host) == 0);
 }
 
@@ -147,6 +244,10 @@ int main(void) {
     plain_copies();
     pitched_copies();
     copies_back();
+    cudaMallocHost((void **)&target, BYTES);
+    memsets();
+    copies_between_devices();
+    batches_of_boxes();
     pinned_and_managed();
     structs();
     wild_arguments();

@@ -8,7 +8,7 @@
 
 #include "origin/trace.h"
 
-enum { HOOK_MAX_ARGUMENTS = 12 };
+enum { HOOK_MAX_ARGUMENTS = 13 };
 
 typedef struct Hook Hook;
 

@@ -1,4 +1,4 @@
-/* The functions of CUDA's runtime and driver that allocate or copy, and what their arguments mean. */
+/* The functions of CUDA's runtime and driver that allocate, copy or set memory, and what their arguments mean. */
 #ifndef UNDEFGRIND_TENSOR_CUDA_CALLS_H
 #define UNDEFGRIND_TENSOR_CUDA_CALLS_H
 
@@ -7,9 +7,13 @@
 typedef enum {
     CUDA_COPY,
     CUDA_COPY_BATCH,      /* of arrays of targets, sources and sizes; `height` is their length */
-    CUDA_COPY_RUNTIME_3D, /* these three have their parameters in a struct */
+    CUDA_COPY_RUNTIME_3D, /* these four have their parameters in a struct, to which the first argument points */
+    CUDA_COPY_RUNTIME_PEER_3D,
     CUDA_COPY_DRIVER_2D,
     CUDA_COPY_DRIVER_3D,
+    CUDA_COPY_BATCH_3D,   /* the arguments are a count and an array of structs */
+    CUDA_SET_3D,          /* cudaMemset3D, which takes its structs by value */
+    CUDA_SET_NODE,        /* a graph's memset, whose parameters are in a struct at `to` */
     CUDA_ALLOCATE_PINNED, /* `width` times `height` bytes, whose address goes where the first argument points */
     CUDA_ALLOCATE_DEVICE,
     CUDA_FREE,
@@ -22,6 +26,7 @@ typedef struct {
     CudaAction action;
     UChar to, from, width, kind;
     UChar to_pitch, from_pitch, height;
+    UChar element_bytes;            /* not a position: the unit of `width`, if that is not a byte */
     CudaPlace to_place, from_place; /* where `kind` does not say */
     Bool has_async;                 /* NAMEAsync starts with the same arguments */
 } CudaFunction;

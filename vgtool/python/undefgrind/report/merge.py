@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from . import records
-from .model import Finding, ProblemKind, Problem, Report
+from .model import Finding, Problem, ProblemKind, Report
 from .records import MalformedError, check
 
 
