@@ -1,50 +1,36 @@
 ACLOCAL_AMFLAGS = -I m4
 
-# Each folder lists its own files.
-tool_sources =
-preload_sources =
-describe_sources =
-include vgtool/tool/sources.am
-include vgtool/tool/core/sources.am
-include vgtool/tool/shadow/sources.am
-include vgtool/tool/origin/sources.am
-include vgtool/tool/instrument/sources.am
-include vgtool/tool/amd64/sources.am
-include vgtool/tool/rules/sources.am
-include vgtool/tool/events/sources.am
-include vgtool/tool/naming/sources.am
-include vgtool/tool/report/sources.am
-include vgtool/tool/tensor/sources.am
-include vgtool/preload/sources.am
-include vgtool/describe/sources.am
+# m4/list-sources writes this list. It sets tool_sources, preload_sources and describe_sources.
+include sources.am
 
 # make WERROR=-Werror turns warnings into errors.
 AM_CFLAGS = -std=gnu11 -Wall -Wextra $(WERROR)
 AM_CPPFLAGS = -I$(srcdir)/vgtool/include
 
 # lib/ in the build folder is a complete VALGRIND_LIB, as $(pkglibexecdir) is after installation.
-pkglibexec_PROGRAMS = lib/undefgrind-amd64-linux lib/vgpreload_undefgrind-amd64-linux.so lib/undefgrind-describe
+pkglibexec_PROGRAMS = lib/undefgrind-@ARCH@-linux lib/vgpreload_undefgrind-@ARCH@-linux.so lib/undefgrind-describe
 
 # configure checks the list of wraps against Valgrind's archives, and makes WRAP_LDFLAGS from it.
 CONFIG_STATUS_DEPENDENCIES = $(srcdir)/vgtool/tool/core/wraps.def
 
 # wraps.c must come last: it takes all the code that follows its own for the core's.
-lib_undefgrind_amd64_linux_SHORTNAME = tool
-lib_undefgrind_amd64_linux_SOURCES = $(tool_sources) vgtool/tool/core/wraps.c
-lib_undefgrind_amd64_linux_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/tool $(VALGRIND_CPPFLAGS)
-lib_undefgrind_amd64_linux_CFLAGS = $(AM_CFLAGS) -fno-strict-aliasing -fno-builtin -fno-pie
-lib_undefgrind_amd64_linux_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
+lib_undefgrind_@ARCH@_linux_SHORTNAME = tool
+lib_undefgrind_@ARCH@_linux_SOURCES = $(tool_sources) vgtool/tool/core/wraps.c
+lib_undefgrind_@ARCH@_linux_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/tool -I$(srcdir)/vgtool/tool/arch/$(ARCH) \
+	$(VALGRIND_CPPFLAGS)
+lib_undefgrind_@ARCH@_linux_CFLAGS = $(AM_CFLAGS) -fno-strict-aliasing -fno-builtin -fno-pie
+lib_undefgrind_@ARCH@_linux_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
 	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) $(WRAP_LDFLAGS)
-lib_undefgrind_amd64_linux_LDADD = $(VALGRIND_LIBS) -lgcc-sup-amd64-linux
-EXTRA_lib_undefgrind_amd64_linux_DEPENDENCIES = Makefile
+lib_undefgrind_@ARCH@_linux_LDADD = $(VALGRIND_LIBS) -lgcc-sup-@ARCH@-linux
+EXTRA_lib_undefgrind_@ARCH@_linux_DEPENDENCIES = Makefile
 
-lib_vgpreload_undefgrind_amd64_linux_so_SHORTNAME = preload
-lib_vgpreload_undefgrind_amd64_linux_so_SOURCES = $(preload_sources)
-lib_vgpreload_undefgrind_amd64_linux_so_CPPFLAGS = $(lib_undefgrind_amd64_linux_CPPFLAGS)
-lib_vgpreload_undefgrind_amd64_linux_so_CFLAGS = $(AM_CFLAGS) -fpic -fno-strict-aliasing -fno-builtin \
+lib_vgpreload_undefgrind_@ARCH@_linux_so_SHORTNAME = preload
+lib_vgpreload_undefgrind_@ARCH@_linux_so_SOURCES = $(preload_sources)
+lib_vgpreload_undefgrind_@ARCH@_linux_so_CPPFLAGS = $(lib_undefgrind_@ARCH@_linux_CPPFLAGS)
+lib_vgpreload_undefgrind_@ARCH@_linux_so_CFLAGS = $(AM_CFLAGS) -fpic -fno-strict-aliasing -fno-builtin \
 	-fno-omit-frame-pointer $(NO_FOLDING_CFLAGS)
-lib_vgpreload_undefgrind_amd64_linux_so_LDFLAGS = -shared -nodefaultlibs -Wl,-z,interpose,-z,initfirst \
-	-Wl,--whole-archive,$(VALGRIND_ARCHIVES)/libreplacemalloc_toolpreload-amd64-linux.a,--no-whole-archive
+lib_vgpreload_undefgrind_@ARCH@_linux_so_LDFLAGS = -shared -nodefaultlibs -Wl,-z,interpose,-z,initfirst \
+	-Wl,--whole-archive,$(VALGRIND_ARCHIVES)/libreplacemalloc_toolpreload-@ARCH@-linux.a,--no-whole-archive
 
 lib_undefgrind_describe_SHORTNAME = describe
 lib_undefgrind_describe_SOURCES = $(describe_sources)
@@ -53,7 +39,7 @@ lib_undefgrind_describe_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/describe -I
 lib_undefgrind_describe_LDADD = $(DESCRIBE_LIBS)
 
 include_HEADERS = vgtool/include/undefgrind.h
-EXTRA_DIST = COPYING LICENSE README.md docs examples scripts tests pytest.ini vgtool/describe/arch
+EXTRA_DIST = COPYING LICENSE README.md docs examples scripts tests m4/list-sources pytest.ini
 CLEANFILES =
 
 dist-hook:
@@ -65,7 +51,7 @@ include vgtool/python/python.am
 # For scripts/lint: how each kind of source is compiled.
 .PHONY: print-tool-flags print-describe-flags
 print-tool-flags:
-	@echo $(DEFS) -I. $(lib_undefgrind_amd64_linux_CPPFLAGS) $(lib_undefgrind_amd64_linux_CFLAGS)
+	@echo $(DEFS) -I. $(lib_undefgrind_@ARCH@_linux_CPPFLAGS) $(lib_undefgrind_@ARCH@_linux_CFLAGS)
 print-describe-flags:
 	@echo $(DEFS) -I. $(lib_undefgrind_describe_CPPFLAGS) $(AM_CFLAGS)
 

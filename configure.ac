@@ -9,8 +9,9 @@ AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wno-portability])
 AM_SILENT_RULES([yes])
 
 AC_CANONICAL_HOST
-AS_CASE([$host], [x86_64-*-linux-gnu], [],
-  [AC_MSG_ERROR([undefgrind runs only on amd64 Linux with the GNU C library, and this is $host])])
+AS_CASE([$host], [*-linux-gnu], [],
+  [AC_MSG_ERROR([undefgrind runs only on Linux with the GNU C library, and this is $host])])
+m4_define([UG_PORTS], m4_normalize(m4_esyscmd([m4/list-sources])))
 
 AC_PROG_CC
 AC_PROG_LN_S

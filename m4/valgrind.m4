@@ -16,20 +16,21 @@ AC_DEFUN([UG_FIND_VALGRIND], [
     [AC_MSG_ERROR([Valgrind 3.18.1 or later is needed, with its headers and archives: $VALGRIND_PKG_ERRORS
 For one outside the system's folders, add its lib/pkgconfig to PKG_CONFIG_PATH.])])
 
-  ug_platform=`$PKG_CONFIG --variable=platform valgrind`
-  AS_IF([test "$ug_platform" != amd64-linux],
-    [AC_MSG_ERROR([undefgrind needs a Valgrind for amd64-linux, and this one is for $ug_platform])])
-
-  dnl The folder of each processor has the name that Valgrind gives it.
+  dnl Valgrind's name for the processor chooses the folders that are built.
   AC_SUBST([ARCH], [`$PKG_CONFIG --variable=arch valgrind`])
+  AS_CASE([" UG_PORTS "], [*" $ARCH "*], [],
+    [AC_MSG_ERROR([undefgrind needs a Valgrind for UG_PORTS, and this one is for $ARCH])])
+  m4_foreach_w([ug_port], UG_PORTS, [AM_CONDITIONAL([ARCH_]ug_port, [test "$ARCH" = ug_port])])
+  AC_DEFINE_UNQUOTED([PLATFORM], ["$ARCH-linux"], [Valgrind's name for the platform, as in the names of its files.])
+
   AC_SUBST([VALGRIND_VERSION], [`$PKG_CONFIG --modversion valgrind`])
   AC_SUBST([VALGRIND_LOAD_ADDRESS], [`$PKG_CONFIG --variable=valt_load_address valgrind`])
   AC_SUBST([VALGRIND_ARCHIVES], [`$PKG_CONFIG --variable=libdir valgrind`/valgrind])
   ug_includes=`$PKG_CONFIG --variable=includedir valgrind`
   AC_SUBST([VALGRIND_CPPFLAGS],
-    ["-isystem $ug_includes -DVGA_amd64=1 -DVGO_linux=1 -DVGP_amd64_linux=1 -DVGPV_amd64_linux_vanilla=1"])
-  AS_IF([test ! -f "$VALGRIND_ARCHIVES/libcoregrind-amd64-linux.a"],
-    [AC_MSG_ERROR([$VALGRIND_ARCHIVES lacks libcoregrind-amd64-linux.a: install Valgrind's files for building tools])])
+    ["-isystem $ug_includes -DVGA_$ARCH=1 -DVGO_linux=1 -DVGP_${ARCH}_linux=1 -DVGPV_${ARCH}_linux_vanilla=1"])
+  AS_IF([test ! -f "$VALGRIND_ARCHIVES/libcoregrind-$ARCH-linux.a"],
+    [AC_MSG_ERROR([$VALGRIND_ARCHIVES lacks libcoregrind-$ARCH-linux.a: install Valgrind's files for building tools])])
 
   AC_MSG_CHECKING([for Valgrind's program])
   AC_SUBST([VALGRIND_PROGRAM], [`$PKG_CONFIG --variable=prefix valgrind`/bin/valgrind])
@@ -38,8 +39,8 @@ For one outside the system's folders, add its lib/pkgconfig to PKG_CONFIG_PATH.]
   dnl valgrind.pc does not name this folder; only the launcher's debug log does.
   AC_MSG_CHECKING([for Valgrind's folder of tools])
   VALGRIND_TOOLS=`unset VALGRIND_LIB; "$VALGRIND_PROGRAM" -d --tool=none --version 2>&1 |
-    sed -n 's|.*launching \(.*\)/none-amd64-linux$|\1|p'`
-  AS_IF([test ! -f "$VALGRIND_TOOLS/vgpreload_core-amd64-linux.so"],
+    sed -n 's|.*launching \(.*\)/none-.*-linux$|\1|p'`
+  AS_IF([test ! -f "$VALGRIND_TOOLS/vgpreload_core-$ARCH-linux.so"],
     [AC_MSG_ERROR([cannot tell: does "$VALGRIND_PROGRAM --tool=none true" work?])])
   AC_MSG_RESULT([$VALGRIND_TOOLS])
   AC_SUBST([VALGRIND_TOOLS])
@@ -53,7 +54,7 @@ AC_DEFUN([UG_WRAP_VALGRIND], [
   ug_way_out="Use a Valgrind that was configured without --enable-lto, such as conda-forge's or one that you build, and
 put its lib/pkgconfig first in PKG_CONFIG_PATH. See docs/install.md."
   for ug_archive in libcoregrind libvex libreplacemalloc_toolpreload libgcc-sup; do
-    LC_ALL=C $READELF -sW "$VALGRIND_ARCHIVES/$ug_archive-amd64-linux.a"
+    LC_ALL=C $READELF -sW "$VALGRIND_ARCHIVES/$ug_archive-$ARCH-linux.a"
   done >conftest.symbols 2>&1
   AS_IF([grep -E '__gnu_lto_slim|LLVM bitcode|Not an ELF file' conftest.symbols >/dev/null],
     [AC_MSG_ERROR([this Valgrind was built with link-time optimisation (LTO): its archives in $VALGRIND_ARCHIVES

@@ -55,7 +55,8 @@ link_sources() {
         ln -sfr "$root"/{configure.ac,Makefile.am,COPYING,LICENSE,m4,docs,examples} "$source" &&
         ln -sfr "$root"/vgtool/{include,launcher,python} "$source/vgtool" &&
         cp -rsf "$root"/vgtool/{describe,preload,tool} "$source/vgtool" &&
-        find "$source/vgtool" \( -xtype l -o -name '*.o' -o -name .dirstamp -o -path '*/.deps/*' \) -delete
+        find "$source/vgtool" \( -xtype l -o -name '*.o' -o -name .dirstamp -o -path '*/.deps/*' \) -delete &&
+        (cd "$source" && m4/list-sources >/dev/null)
 }
 
 configure_build() {

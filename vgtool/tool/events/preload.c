@@ -10,8 +10,9 @@
 #include "events/events.h"
 #include "instrument/shortcut.h"
 #include "report/report.h"
+#include "undefgrind-config.h"
 
-#define PRELOAD_NAME "vgpreload_undefgrind-amd64-linux.so"
+#define PRELOAD_NAME "vgpreload_undefgrind-" PLATFORM ".so"
 
 static Bool started, is_static;
 

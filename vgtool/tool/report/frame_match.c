@@ -5,6 +5,7 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_seqmatch.h"
 #include "report/frames.h"
+#include "undefgrind-config.h"
 
 static const HChar *keep(const HChar *string) {
     static DedupPoolAlloc *pool;
@@ -93,7 +94,7 @@ static Bool matches_memchecks_preload(const SuppressionLine *line, const Frame *
     if (line->kind == LINE_OBJECT) {
         const HChar *base_name = string_base_name(line->pattern);
         return VG_(strstr)(base_name, "memcheck") != NULL &&
-               VG_(string_match)(base_name, "vgpreload_memcheck-amd64-linux.so");
+               VG_(string_match)(base_name, "vgpreload_memcheck-" PLATFORM ".so");
     }
     HChar wanted[BARE_NAME_BYTES], actual[BARE_NAME_BYTES];
     standard_name(line->pattern, wanted);
