@@ -11,11 +11,11 @@ AM_CPPFLAGS = -I$(srcdir)/vgtool/include
 pkglibexec_PROGRAMS = lib/undefgrind-@ARCH@-linux lib/vgpreload_undefgrind-@ARCH@-linux.so lib/undefgrind-describe
 
 # configure checks the list of wraps against Valgrind's archives, and makes WRAP_LDFLAGS from it.
-CONFIG_STATUS_DEPENDENCIES = $(srcdir)/vgtool/tool/core/wraps.def
+CONFIG_STATUS_DEPENDENCIES = $(srcdir)/vgtool/tool/vgcore/wraps.def
 
 # wraps.c must come last: it takes all the code that follows its own for the core's.
 lib_undefgrind_@ARCH@_linux_SHORTNAME = tool
-lib_undefgrind_@ARCH@_linux_SOURCES = $(tool_sources) vgtool/tool/core/wraps.c
+lib_undefgrind_@ARCH@_linux_SOURCES = $(tool_sources) vgtool/tool/vgcore/wraps.c
 lib_undefgrind_@ARCH@_linux_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/tool -I$(srcdir)/vgtool/tool/arch/$(ARCH) \
 	$(VALGRIND_CPPFLAGS)
 lib_undefgrind_@ARCH@_linux_CFLAGS = $(AM_CFLAGS) -fno-strict-aliasing -fno-builtin -fno-pie

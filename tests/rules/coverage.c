@@ -1,7 +1,7 @@
 /* Has the installed VEX decode every opcode, and prints each operation and helper that it emits, followed by "rule" or
    "none". It is linked with the tables of rules alone, and never runs a rule. */
 #include "rules/amd64/helpers.h"
-#include "rules/lookahead/lift.h"
+#include "lookahead/lift.h"
 
 #include <fnmatch.h>
 #include <setjmp.h>

@@ -62,7 +62,7 @@ def test_origins_keep_their_offsets():
 
 
 def test_all_that_vex_emits_has_a_rule():
-    sources = [HERE / "coverage.c", *(TOOL / "rules" / name for name in ["lookahead/lift.c", "amd64/parts.c"])]
+    sources = [HERE / "coverage.c", TOOL / "lookahead/lift.c", TOOL / "arch/amd64/parts.c"]
     sources += TOOL.glob("rules/**/table.c")
     flags = output_of("make", "-s", "-C", build_folder(), "print-tool-flags").split()
     flags = [flag for flag in flags if flag.startswith("-DVG")]

@@ -1,4 +1,4 @@
-/* memcpy, memmove and memset. The tool does nearly every call itself (tool/instrument/shortcut.c). These bodies run
+/* memcpy, memmove and memset. The tool does nearly every call itself (tool/events/direct_calls.c). These bodies run
    only when it declines: for an undefined argument, which they then use, or for memory that may fault. */
 #include <stddef.h>
 

@@ -5,27 +5,28 @@
 #include "pub_tool_options.h"
 #include "pub_tool_tooliface.h"
 
-#include "amd64/backend/backend.h"
-#include "amd64/flags.h"
-#include "amd64/fma.h"
-#include "core/core.h"
-#include "core/translate.h"
-#include "core/wraps.h"
-#include "events/events.h"
-#include "events/heap.h"
-#include "instrument/guess.h"
-#include "instrument/hook_sites.h"
-#include "instrument/instrument.h"
-#include "instrument/shortcut.h"
-#include "naming/naming.h"
-#include "origin/collect.h"
-#include "report/report.h"
-#include "shadow/shadow.h"
-#include "tensor/tensor.h"
 #include "undefgrind-config.h"
 
+#include "codegen/amd64/backend.h"
+#include "codegen/amd64/flags.h"
+#include "codegen/amd64/fma.h"
+#include "events/direct_calls.h"
+#include "events/events.h"
+#include "events/heap.h"
+#include "finding/report.h"
+#include "hooks/hook_sites.h"
+#include "instrument/instrument.h"
+#include "instrument/speculation.h"
+#include "naming/naming.h"
+#include "origin/collect.h"
+#include "shadow/shadow.h"
+#include "tensor/tensor.h"
+#include "vgcore/core.h"
+#include "vgcore/translate.h"
+#include "vgcore/wraps.h"
+
 static Bool process_option(const HChar *option) {
-    if (VG_BOOL_CLO(option, "--speculate", guess_enabled))
+    if (VG_BOOL_CLO(option, "--speculate", speculation_enabled))
         return True;
     if (VG_BOOL_CLO(option, "--fast-code", translate_makes_fast_code))
         return True;
@@ -74,7 +75,7 @@ static void post_clo_init(void) {
                      error);
     naming_init();
     origins_init();
-    shortcut_init();
+    direct_calls_init();
     tensor_init();
     translate_init(&translate_hooks);
 }

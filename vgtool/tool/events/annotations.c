@@ -5,12 +5,12 @@
 
 #include "memcheck.h"
 
-#include "amd64/bytes.h"
-#include "core/client.h"
+#include "base/bytes.h"
 #include "events/events.h"
-#include "origin/owner.h"
-#include "report/report.h"
+#include "finding/report.h"
+#include "memory/owner.h"
 #include "shadow/shadow.h"
+#include "vgcore/client.h"
 
 /* What GET_VBITS and SET_VBITS return. */
 enum { VBITS_DONE = 1, VBITS_NOT_ADDRESSABLE = 3 };

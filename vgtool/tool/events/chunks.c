@@ -5,11 +5,11 @@
 
 #include "valgrind.h"
 
-#include "core/client.h"
 #include "events/events.h"
-#include "origin/owner.h"
-#include "report/report.h"
+#include "finding/report.h"
+#include "memory/owner.h"
 #include "shadow/shadow.h"
+#include "vgcore/client.h"
 
 typedef struct Chunk {
     struct Chunk *next;

@@ -6,12 +6,12 @@
 #include "pub_tool_replacemalloc.h"
 #include "pub_tool_tooliface.h"
 
-#include "amd64/bytes.h"
-#include "core/allocator.h"
-#include "events/blocks.h"
+#include "base/bytes.h"
+#include "finding/report.h"
+#include "memory/blocks.h"
 #include "origin/flow.h"
-#include "report/report.h"
 #include "shadow/shadow.h"
+#include "vgcore/allocator.h"
 
 enum { NO_FILL = -1 };
 

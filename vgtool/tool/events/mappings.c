@@ -2,14 +2,14 @@
 #include "pub_tool_basics.h"
 #include "pub_tool_tooliface.h"
 
-#include "core/client.h"
+#include "events/direct_calls.h"
 #include "events/events.h"
-#include "instrument/hook_sites.h"
-#include "instrument/shortcut.h"
+#include "hooks/hook_sites.h"
+#include "lookahead/lookahead.h"
 #include "origin/flow.h"
-#include "rules/lookahead.h"
 #include "shadow/shadow.h"
 #include "shadow/thread.h"
+#include "vgcore/client.h"
 
 static void on_protect(Addr a, SizeT size, Bool readable, Bool writable, Bool executable) {
     (void)readable, (void)writable, (void)executable;
@@ -48,7 +48,7 @@ static void on_remap(Addr from, Addr to, SizeT size) {
 static void on_break_up(Addr a, SizeT size, ThreadId tid) {
     client_forget_mappings();
     /* The loader and a static C library count on the kernel's zeros. */
-    if (!shortcut_found_preload())
+    if (!direct_calls_found_preload())
         return;
     region_add(tid, &(Object){.kind = OBJECT_HEAP, .start = a, .size = size, .born = trace_of_thread(tid)});
     shadow_mark_fresh(a, size);

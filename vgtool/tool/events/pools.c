@@ -6,8 +6,8 @@
 #include "pub_tool_options.h"
 
 #include "events/events.h"
-#include "instrument/hooks.h"
-#include "origin/object.h"
+#include "hooks/hooks.h"
+#include "memory/object.h"
 #include "shadow/shadow.h"
 
 #define USAGE "Write FUNCTION:SIZE_ARG, where SIZE_ARG is the position of the size argument, from 0 to %d.\n"

@@ -7,10 +7,11 @@
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
 
-#include "events/events.h"
-#include "instrument/shortcut.h"
-#include "report/report.h"
 #include "undefgrind-config.h"
+
+#include "events/direct_calls.h"
+#include "events/events.h"
+#include "finding/report.h"
 
 #define PRELOAD_NAME "vgpreload_undefgrind-" PLATFORM ".so"
 
@@ -41,6 +42,6 @@ void preload_check_at_start(void) {
 }
 
 void preload_check_at_exit(void) {
-    if (!is_static && !shortcut_found_preload())
+    if (!is_static && !direct_calls_found_preload())
         report_fault("the heap was not checked, because the program's loader did not load " PRELOAD_NAME);
 }

@@ -5,11 +5,11 @@
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 
-#include "core/client.h"
 #include "events/events.h"
-#include "report/report.h"
+#include "finding/report.h"
 #include "shadow/registers.h"
 #include "shadow/shadow.h"
+#include "vgcore/client.h"
 
 enum { LINUX_MADV_DONTNEED = 4, LINUX_MADV_REMOVE = 9, LINUX_MADV_DONTNEED_LOCKED = 24 };
 

@@ -3,14 +3,14 @@
 #include "pub_tool_tooliface.h"
 
 #include "events/events.h"
-#include "instrument/guess.h"
-#include "instrument/hook_sites.h"
+#include "frameworks/openmp.h"
+#include "hooks/hook_sites.h"
 #include "instrument/plan.h"
+#include "instrument/speculation.h"
 #include "origin/collect.h"
 #include "origin/site.h"
 #include "shadow/registers.h"
 #include "shadow/shadow.h"
-#include "tensor/openmp.h"
 
 static void on_start(ThreadId tid, ULong blocks_done) {
     (void)blocks_done;
@@ -22,7 +22,7 @@ static void on_stop(ThreadId tid, ULong blocks_done) {
     (void)blocks_done;
     Thread *thread = thread_get(tid);
     plan_catch_up(thread);
-    guess_restart_if_wrong(thread);
+    speculation_restart_if_wrong(thread);
     origins_collect_if_due();
     site_epoch++;
 }

@@ -1,18 +1,18 @@
 #include "instrument/check.h"
 
-#include "instrument/place.h"
+#include "finding/report.h"
+#include "instrument/step_point.h"
 #include "instrument/track.h"
-#include "report/report.h"
-#include "rules/lookahead.h"
+#include "lookahead/lookahead.h"
 
 typedef struct {
-    StepPlace place;
+    StepPoint place;
     Addr taken;
     Addr not_taken; /* 0 unless both ways start an instruction */
 } Branch;
 
-static void report(const Step *step, StepPlace *place, FindingKind kind) {
-    ThreadId tid = place_enter(place);
+static void report(const Step *step, StepPoint *place, FindingKind kind) {
+    ThreadId tid = step_point_enter(place);
     site_refresh(&place->site);
     report_value_use(tid, kind, site_trace(&place->site, tid), step->in[0], step->in_bytes[0], NULL);
 }
@@ -27,22 +27,22 @@ static void run_branch_check(const Step *step) {
     if (!(step->in[0]->undefined.u8[0] & 1))
         return;
     if (branch->not_taken == 0 ||
-        !lookahead_branch_is_harmless(place_enter(&branch->place), branch->taken, branch->not_taken))
+        !lookahead_branch_is_harmless(step_point_enter(&branch->place), branch->taken, branch->not_taken))
         report(step, &branch->place, FINDING_CONDITION);
 }
 
-void check_address(Block *block, IRExpr *atom) {
+void check_address(Superblock *block, IRExpr *atom) {
     Temporary *temporary = block_temporary(block, atom);
     if (temporary == NULL || temporary->cell == NULL || temporary->is_checked)
         return;
     temporary->is_checked = True;
     Step *step = track_step(block, run_address_check);
     track_operand(block, step, atom, False);
-    place_fill(block, step->detail = track_detail(sizeof(StepPlace)));
+    step_point_fill(block, step->detail = track_detail(sizeof(StepPoint)));
     track_sync(block);
 }
 
-static Addr address_after_exit(const Block *block) {
+static Addr address_after_exit(const Superblock *block) {
     for (Int i = block->index + 1; i < block->in->stmts_used; i++) {
         const IRStmt *statement = block->in->stmts[i];
         if (statement->tag == Ist_IMark)
@@ -56,13 +56,13 @@ static Addr address_after_exit(const Block *block) {
 }
 
 /* Other exits than plain jumps are VEX's own tests, as of an address's alignment. */
-void check_branch(Block *block, const IRStmt *exit) {
+void check_branch(Superblock *block, const IRStmt *exit) {
     if (exit->Ist.Exit.jk != Ijk_Boring || track_cell(block, exit->Ist.Exit.guard) == NULL)
         return;
     Step *step = track_step(block, run_branch_check);
     track_operand(block, step, exit->Ist.Exit.guard, False);
     Branch *branch = step->detail = track_detail(sizeof *branch);
-    place_fill(block, &branch->place);
+    step_point_fill(block, &branch->place);
     branch->taken = exit->Ist.Exit.dst->Ico.U64;
     branch->not_taken = address_after_exit(block);
 }

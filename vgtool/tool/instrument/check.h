@@ -2,12 +2,12 @@
 #ifndef UNDEFGRIND_INSTRUMENT_CHECK_H
 #define UNDEFGRIND_INSTRUMENT_CHECK_H
 
-#include "instrument/block.h"
+#include "instrument/superblock.h"
 
 /* An address, or the target of a jump. The check runs at once, since what follows may crash. */
-void check_address(Block *block, IRExpr *atom);
+void check_address(Superblock *block, IRExpr *atom);
 
 /* The guard of the exit at hand. */
-void check_branch(Block *block, const IRStmt *exit);
+void check_branch(Superblock *block, const IRStmt *exit);
 
 #endif

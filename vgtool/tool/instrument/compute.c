@@ -3,10 +3,10 @@
 #include "pub_tool_libcassert.h"
 
 #include "instrument/check.h"
-#include "instrument/known.h"
-#include "instrument/place.h"
+#include "instrument/defined_ranges.h"
 #include "instrument/stack.h"
 #include "instrument/state.h"
+#include "instrument/step_point.h"
 #include "instrument/track.h"
 #include "shadow/shadow.h"
 
@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     HelperEffects effects; /* first, as the rule takes the detail for it */
-    StepPlace place;
+    StepPoint place;
     const Bits *guard;
 } Helper;
 
@@ -59,7 +59,7 @@ static Operands operands_of(const IRExpr *expression, IROp *op) {
     }
 }
 
-static Step *add_step(Block *block, const Rule *rule, const Operands *operands) {
+static Step *add_step(Superblock *block, const Rule *rule, const Operands *operands) {
     Step *step = track_step(block, rule->run);
     step->rule = rule;
     for (UInt i = 0; i < operands->count; i++)
@@ -69,12 +69,12 @@ static Step *add_step(Block *block, const Rule *rule, const Operands *operands) 
     return step;
 }
 
-static void alias(Block *block, IRTemp result, const IRExpr *atom) {
+static void alias(Superblock *block, IRTemp result, const IRExpr *atom) {
     block->temporaries[result].cell = block_temporary(block, atom)->cell;
     block->temporaries[result].cell_bytes = block_temporary(block, atom)->cell_bytes;
 }
 
-static Bool can_alias(const Block *block, const Rule *rule, const IRExpr *atom) {
+static Bool can_alias(const Superblock *block, const Rule *rule, const IRExpr *atom) {
     return rule->alias == ALIAS_LOW_PART || (rule->alias == ALIAS_ZERO_EXTEND &&
                                              block_temporary(block, atom)->cell_bytes <= block_bytes_of(block, atom));
 }
@@ -88,7 +88,7 @@ static const IRExpr *definition_of(const void *block, IRTemp temporary) {
     return block_record(block, temporary)->definition;
 }
 
-void compute_shadow(Block *block, IRTemp result, const IRExpr *expression) {
+void compute_shadow(Superblock *block, IRTemp result, const IRExpr *expression) {
     if (!track_has_steps())
         return;
     if (expression->tag == Iex_RdTmp)
@@ -115,7 +115,7 @@ void compute_shadow(Block *block, IRTemp result, const IRExpr *expression) {
     track_result(block, step, result);
 }
 
-IRExpr *compute_scratch(Block *block, IRExpr *expression) {
+IRExpr *compute_scratch(Superblock *block, IRExpr *expression) {
     IRExpr *atom = emit_value(block, expression);
     block->scratch = atom->Iex.RdTmp.tmp;
     *block_temporary(block, atom) = (Temporary){.sum = {block->scratch, 0}};
@@ -128,7 +128,7 @@ static void run_helper(const Step *step) {
     const HelperEffects *effects = &helper->effects;
     if ((helper->guard->u8[0] & 1) &&
         (effects->memory_effect == Ifx_None || shadow_covers(effects->address->u64[0], effects->memory_bytes))) {
-        place_enter(&helper->place);
+        step_point_enter(&helper->place);
         step->rule->run(step);
     } else if (step->out != NULL) {
         step->out->undefined = (Bits){{0}};
@@ -150,7 +150,7 @@ static void list_registers(HelperEffects *effects, const IRDirty *call) {
 }
 
 /* Dirty helpers are rare and slow, so their steps always run. */
-void compute_helper(Block *block, IRStmt *statement) {
+void compute_helper(Superblock *block, IRStmt *statement) {
     const IRDirty *call = statement->Ist.Dirty.details;
     if (call->mFx != Ifx_None) {
         check_address(block, call->mAddr);
@@ -162,14 +162,14 @@ void compute_helper(Block *block, IRStmt *statement) {
     if (call->tmp != IRTemp_INVALID)
         track_result(block, step, call->tmp);
     Helper *helper = step->detail = track_detail(sizeof *helper);
-    place_fill(block, &helper->place);
+    step_point_fill(block, &helper->place);
     helper->guard = track_value(block, call->guard);
     list_registers(&helper->effects, call);
     helper->effects.memory_effect = call->mFx;
     if (call->mFx != Ifx_None) {
         helper->effects.memory_bytes = call->mSize;
         helper->effects.address = track_value(block, call->mAddr);
-        known_forget_all();
+        defined_ranges_clear();
     }
     track_source(block, NULL);
     track_sync(block);

@@ -1,20 +1,20 @@
 #include "instrument/instrument.h"
 
-#include "core/translate.h"
+#include "events/direct_calls.h"
+#include "hooks/hook_sites.h"
 #include "instrument/check.h"
 #include "instrument/compute.h"
-#include "instrument/hook_sites.h"
-#include "instrument/known.h"
+#include "instrument/defined_ranges.h"
 #include "instrument/load.h"
 #include "instrument/mark.h"
-#include "instrument/place.h"
-#include "instrument/shortcut.h"
 #include "instrument/stack.h"
 #include "instrument/state.h"
+#include "instrument/step_point.h"
 #include "instrument/store.h"
 #include "instrument/track.h"
+#include "vgcore/translate.h"
 
-static void instrument_definition(Block *block, IRStmt *statement) {
+static void instrument_definition(Superblock *block, IRStmt *statement) {
     IRTemp result = statement->Ist.WrTmp.tmp;
     const IRExpr *expression = statement->Ist.WrTmp.data;
     if (expression->tag == Iex_Load) {
@@ -30,7 +30,7 @@ static void instrument_definition(Block *block, IRStmt *statement) {
         compute_shadow(block, result, expression);
 }
 
-static void instrument_put(Block *block, IRStmt *statement) {
+static void instrument_put(Superblock *block, IRStmt *statement) {
     Int offset = statement->Ist.Put.offset;
     if (offset == ARCH_SP) {
         stack_on_write(block, statement);
@@ -40,10 +40,10 @@ static void instrument_put(Block *block, IRStmt *statement) {
         state_write(block, offset, statement->Ist.Put.data);
         emit(block, statement);
     }
-    place_note_write(offset);
+    step_point_note_write(offset);
 }
 
-static Bool is_in_last_instruction(const Block *block) {
+static Bool is_in_last_instruction(const Superblock *block) {
     for (Int i = block->index; i < block->in->stmts_used; i++)
         if (block->in->stmts[i]->tag == Ist_IMark)
             return False;
@@ -51,7 +51,7 @@ static Bool is_in_last_instruction(const Block *block) {
 }
 
 /* VEX gives a hint with each call and each return. */
-static void instrument_hint(Block *block) {
+static void instrument_hint(Superblock *block) {
     Bool ends_block = is_in_last_instruction(block);
     if (ends_block)
         check_address(block, block->in->next);
@@ -61,7 +61,7 @@ static void instrument_hint(Block *block) {
         stack_on_call(block);
 }
 
-static void instrument_effect(Block *block, IRStmt *statement) {
+static void instrument_effect(Superblock *block, IRStmt *statement) {
     switch (statement->tag) {
     case Ist_Put:
         instrument_put(block, statement);
@@ -90,14 +90,14 @@ static void instrument_effect(Block *block, IRStmt *statement) {
     }
 }
 
-static void instrument_exit(Block *block, IRStmt *statement) {
+static void instrument_exit(Superblock *block, IRStmt *statement) {
     stack_before_exit(block);
     check_branch(block, statement);
     track_sync(block);
     emit(block, statement);
 }
 
-static void instrument_statements(Block *block) {
+static void instrument_statements(Superblock *block) {
     Addr following = 0;
     for (; block->index < block->in->stmts_used; block->index++) {
         IRStmt *statement = block->in->stmts[block->index];
@@ -120,15 +120,15 @@ static void instrument_statements(Block *block) {
     }
 }
 
-static void instrument_body(Block *block, Addr called) {
-    block_survey(block);
+static void instrument_body(Superblock *block, Addr called) {
+    block_analyse(block);
     for (Int i = block->index; i < block->in->stmts_used; i++)
         block->writes_x87_stack |= block->in->stmts[i]->tag == Ist_PutI;
     stack_begin();
-    known_forget_all();
+    defined_ranges_clear();
     load_begin();
     mark_begin();
-    place_begin();
+    step_point_begin();
     Bool has_hooks = !block->is_unredirected && hook_sites_has(called);
     block->starts_only_once = block->is_unredirected || has_hooks;
     /* A restart goes to the block's own address. That would miss a hook on a function that was redirected here, and it
@@ -146,13 +146,13 @@ static void instrument_body(Block *block, Addr called) {
 IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *layout, const VexGuestExtents *extents,
                  const VexArchInfo *host, IRType guest_word, IRType host_word) {
     (void)layout, (void)extents, (void)host, (void)guest_word, (void)host_word;
-    Block block = {.in = in, .out = deepCopyIRSBExceptStmts(in), .is_unredirected = translate_is_unredirected()};
+    Superblock block = {.in = in, .out = deepCopyIRSBExceptStmts(in), .is_unredirected = translate_is_unredirected()};
     block.entry = block.ip = closure->readdr;
     /* The core's own preamble needs no shadow. */
     for (; block.index < in->stmts_used && in->stmts[block.index]->tag != Ist_IMark; block.index++)
         emit(&block, in->stmts[block.index]);
     track_begin(2 * closure->nraddr + block.is_unredirected);
-    if (block.is_unredirected || !shortcut_replace_block(&block, closure->nraddr))
+    if (block.is_unredirected || !direct_calls_replace_block(&block, closure->nraddr))
         instrument_body(&block, closure->nraddr);
     track_end();
     return block.out;

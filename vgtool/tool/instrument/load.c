@@ -2,10 +2,10 @@
 
 #include "instrument/check.h"
 #include "instrument/compute.h"
-#include "instrument/guess.h"
-#include "instrument/known.h"
-#include "instrument/place.h"
+#include "instrument/defined_ranges.h"
+#include "instrument/speculation.h"
 #include "instrument/stack.h"
+#include "instrument/step_point.h"
 #include "instrument/track.h"
 #include "origin/quick.h"
 
@@ -17,7 +17,7 @@ enum {
 };
 
 typedef struct {
-    StepPlace place;
+    StepPoint place;
     const Bits *base;
     Long offset;
 } Load;
@@ -32,12 +32,12 @@ void load_begin(void) {
     guards_apart = False;
 }
 
-static IRExpr *either(Block *block, IRExpr *so_far, IRExpr *more) {
+static IRExpr *either(Superblock *block, IRExpr *so_far, IRExpr *more) {
     return so_far == NULL ? more : emit_binary(block, Iop_Or64, so_far, more);
 }
 
 /* Ors the shadow of the range into a word. */
-static IRExpr *emit_undefined(Block *block, IRExpr *so_far, Sum at, UInt bytes) {
+static IRExpr *emit_undefined(Superblock *block, IRExpr *so_far, Sum at, UInt bytes) {
     static const IROp widen[] = {[1] = Iop_8Uto64, [2] = Iop_16Uto64, [4] = Iop_32Uto64};
     for (UInt done = 0; done < bytes; done += sizeof(ULong)) {
         IRExpr *address = emit_shadow_address(block, (Sum){at.base, at.offset + done});
@@ -48,7 +48,7 @@ static IRExpr *emit_undefined(Block *block, IRExpr *so_far, Sum at, UInt bytes) 
     return so_far;
 }
 
-static Bool can_restart(const Block *block) {
+static Bool can_restart(const Superblock *block) {
     /* VEX drops a write to an x87 register that a later one repeats, even across a load. */
     if (block->writes_x87_stack)
         return False;
@@ -74,7 +74,7 @@ static Bool overlaps_any(const Offsets *ranges, UInt n_ranges, Long start, UInt 
 }
 
 /* Adds the coming loads from the same base to a guard. Their shadow is mapped, since this load's address was. */
-static IRExpr *reach_ahead(Block *block, IRExpr *undefined, Sum first) {
+static IRExpr *reach_ahead(Superblock *block, IRExpr *undefined, Sum first) {
     Offsets stored[MOST_SKIPPED];
     UInt n_stored = 0;
     Addr ip = block->ip;
@@ -94,26 +94,26 @@ static IRExpr *reach_ahead(Block *block, IRExpr *undefined, Sum first) {
         Sum at = block_sum(block, load->Iex.Load.addr);
         UInt bytes = sizeofIRType(load->Iex.Load.ty);
         if (at.base != first.base || (ULong)(at.offset - first.offset + GUARD_REACH_BYTES) > 2UL * GUARD_REACH_BYTES ||
-            known_covers(at, bytes) || overlaps_any(stored, n_stored, at.offset, bytes) ||
-            guess_for_loads(ip) != LOAD_ASSUMED || arch_pop_drops_slot(ip))
+            defined_ranges_cover(at, bytes) || overlaps_any(stored, n_stored, at.offset, bytes) ||
+            speculation_for_loads(ip) != LOAD_ASSUMED || arch_pop_drops_slot(ip))
             continue;
         undefined = emit_undefined(block, undefined, at, bytes);
-        known_add(at, bytes);
+        defined_ranges_add(at, bytes);
     }
     return undefined;
 }
 
-static void assume(Block *block, Sum at, UInt bytes) {
+static void assume(Superblock *block, Sum at, UInt bytes) {
     track_sync_stores(block);
     IRExpr *own = emit_undefined(block, NULL, at, bytes);
-    known_add(at, bytes);
+    defined_ranges_add(at, bytes);
     IRExpr *all = guards_apart ? own : reach_ahead(block, own, at);
-    guess_emit_guard(block, all == own ? GUARD_ONE_LOAD : GUARD_LOADS, all);
+    speculation_emit_guard(block, all == own ? GUARD_ONE_LOAD : GUARD_LOADS, all);
 }
 
 static __attribute__((noinline)) void read_slowly(const Step *step, Addr a) {
     Load *load = step->detail;
-    site_read(&load->place.site, place_enter(&load->place), a, step->out_bytes, step->out);
+    site_read(&load->place.site, step_point_enter(&load->place), a, step->out_bytes, step->out);
 }
 
 #define RUN_LOAD(size)                                                                                                 \
@@ -131,26 +131,26 @@ RUN_LOAD(8)
 RUN_LOAD(16)
 RUN_LOAD(32)
 
-static void track(Block *block, IRTemp result, Sum at, UInt bytes) {
+static void track(Superblock *block, IRTemp result, Sum at, UInt bytes) {
     track_source(block, emit_undefined(block, NULL, at, bytes));
     static void (*const by_size[])(const Step *step) = {run_load_1, run_load_2,  run_load_4,
                                                         run_load_8, run_load_16, run_load_32};
     Step *step = track_step(block, by_size[__builtin_ctz(bytes)]);
     track_result(block, step, result);
     Load *load = step->detail = track_detail(sizeof *load);
-    place_fill(block, &load->place);
+    step_point_fill(block, &load->place);
     load->base = track_value(block, at.base != IRTemp_INVALID ? IRExpr_RdTmp(at.base) : word(0));
     load->offset = at.offset;
 }
 
 /* Comes after the client's own load, so that a bad address faults there. */
-static void load_shadow(Block *block, IRTemp result, Sum at) {
+static void load_shadow(Superblock *block, IRTemp result, Sum at) {
     UInt bytes = sizeofIRType(typeOfIRTemp(block->out->tyenv, result));
-    if (known_covers(at, bytes) && guess_enabled)
+    if (defined_ranges_cover(at, bytes) && speculation_enabled)
         return;
     /* VEX moves no load past a hint. */
     emit(block, IRStmt_AbiHint(word(0), 0, word(0)));
-    LoadGuess guess = can_restart(block) ? guess_for_loads(block->ip) : LOAD_TRACKED;
+    LoadSpeculation guess = can_restart(block) ? speculation_for_loads(block->ip) : LOAD_TRACKED;
     guards_apart |= guess == LOAD_ASSUMED_ALONE;
     if (guess == LOAD_TRACKED)
         track(block, result, at, bytes);
@@ -158,13 +158,13 @@ static void load_shadow(Block *block, IRTemp result, Sum at) {
         assume(block, at, bytes);
 }
 
-static void prepare(Block *block, IRExpr *address) {
+static void prepare(Superblock *block, IRExpr *address) {
     check_address(block, address);
     stack_note_access(block, address);
     track_checkpoint(block);
 }
 
-void load_plain(Block *block, IRStmt *statement) {
+void load_plain(Superblock *block, IRStmt *statement) {
     IRExpr *address = statement->Ist.WrTmp.data->Iex.Load.addr;
     prepare(block, address);
     emit(block, statement);
@@ -172,7 +172,7 @@ void load_plain(Block *block, IRStmt *statement) {
         load_shadow(block, statement->Ist.WrTmp.tmp, block_sum(block, address));
 }
 
-Sum load_guarded_address(Block *block, IRExpr *guard, IRExpr *address, const void *otherwise) {
+Sum load_guarded_address(Superblock *block, IRExpr *guard, IRExpr *address, const void *otherwise) {
     IRExpr *chosen = compute_scratch(block, IRExpr_ITE(guard, address, word((Addr)otherwise)));
     check_address(block, chosen);
     stack_note_access(block, address);
@@ -181,7 +181,7 @@ Sum load_guarded_address(Block *block, IRExpr *guard, IRExpr *address, const voi
 }
 
 /* VEX makes only guarded loads that do not convert for amd64. */
-void load_guarded(Block *block, IRStmt *statement) {
+void load_guarded(Superblock *block, IRStmt *statement) {
     const IRLoadG *load = statement->Ist.LoadG.details;
     Sum at = load_guarded_address(block, load->guard, load->addr, &nowhere);
     emit(block, statement);
@@ -189,11 +189,11 @@ void load_guarded(Block *block, IRStmt *statement) {
     compute_shadow(block, load->dst, IRExpr_ITE(load->guard, IRExpr_RdTmp(load->dst), load->alt));
 }
 
-void load_for_swap(Block *block, const IRCAS *swap) {
+void load_for_swap(Superblock *block, const IRCAS *swap) {
     prepare(block, swap->addr);
     Sum at = block_sum(block, swap->addr);
     UInt bytes = block_bytes_of(block, swap->dataLo);
-    if (!known_covers(at, bytes))
+    if (!defined_ranges_cover(at, bytes))
         emit(block, IRStmt_Put(THREAD_WORD(scratch), emit_value(block, IRExpr_Load(Iend_LE, Ity_I8, swap->addr))));
     load_shadow(block, swap->oldLo, at);
     track_checkpoint(block);

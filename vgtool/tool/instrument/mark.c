@@ -1,6 +1,6 @@
 #include "instrument/mark.h"
 
-#include "instrument/known.h"
+#include "instrument/defined_ranges.h"
 #include "instrument/track.h"
 #include "shadow/shadow.h"
 
@@ -12,7 +12,7 @@ void mark_begin(void) {
 }
 
 /* The last store may overlap the one before. */
-static void emit_ones(Block *block, Sum start, UInt bytes) {
+static void emit_ones(Superblock *block, Sum start, UInt bytes) {
     if (bytes >= 16 && ones == NULL)
         ones = emit_value(block, IRExpr_Get(THREAD_WORD(ones), Ity_V128));
     UInt width = bytes >= 16 ? 16 : 8;
@@ -22,7 +22,7 @@ static void emit_ones(Block *block, Sum start, UInt bytes) {
     }
 }
 
-static void emit_cleared_flags(Block *block, Sum start, UInt n_slots) {
+static void emit_cleared_flags(Superblock *block, Sum start, UInt n_slots) {
     IRExpr *slot = emit_binary(block, Iop_Shr64, IRExpr_RdTmp(start.base), IRExpr_Const(IRConst_U8(2)));
     UInt width = n_slots >= 8 ? 8 : n_slots >= 4 ? 4 : 2;
     for (UInt done = 0; done < n_slots; done += width) {
@@ -32,18 +32,18 @@ static void emit_cleared_flags(Block *block, Sum start, UInt n_slots) {
     }
 }
 
-void mark_fresh(Block *block, Sum start, UInt bytes) {
+void mark_fresh(Superblock *block, Sum start, UInt bytes) {
     track_sync_memory(block);
     emit_ones(block, start, bytes);
     emit_cleared_flags(block, start, bytes / SHADOW_SLOT_BYTES);
-    known_forget(start, bytes);
+    defined_ranges_remove(start, bytes);
 }
 
-IRDirty *mark_by_call(Block *block, const HChar *name, void *function, IRExpr **arguments) {
+IRDirty *mark_by_call(Superblock *block, const HChar *name, void *function, IRExpr **arguments) {
     track_sync_memory(block);
     IRDirty *call = emit_call(block, name, function, arguments);
     call_modifies(call, THREAD_WORD(activation), sizeof(ULong));
     call_modifies_shadow(call);
-    known_forget_all();
+    defined_ranges_clear();
     return call;
 }

@@ -2,7 +2,7 @@
 #ifndef UNDEFGRIND_INSTRUMENT_MARK_H
 #define UNDEFGRIND_INSTRUMENT_MARK_H
 
-#include "instrument/block.h"
+#include "instrument/superblock.h"
 
 void mark_begin(void);
 
@@ -11,10 +11,10 @@ static inline Bool mark_fits_inline(Long bytes) {
 }
 
 /* The size must fit. */
-void mark_fresh(Block *block, Sum start, UInt bytes);
+void mark_fresh(Superblock *block, Sum start, UInt bytes);
 
 /* Calls a function that marks any memory, and may change the activation word. */
-IRDirty *mark_by_call(Block *block, const HChar *name, void *function, IRExpr **arguments);
+IRDirty *mark_by_call(Superblock *block, const HChar *name, void *function, IRExpr **arguments);
 #define MARK_BY_CALL(block, function, arguments) mark_by_call(block, #function, function, arguments)
 
 #endif

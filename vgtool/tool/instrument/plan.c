@@ -4,22 +4,22 @@
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 
-#include "amd64/bytes.h"
+#include "base/bytes.h"
 #include "origin/site.h"
 
-enum { PIECE_BYTES = 512 };
+enum { CHUNK_BYTES = 512 };
 
-typedef struct Piece {
-    struct Piece *older;
+typedef struct PlanChunk {
+    struct PlanChunk *older;
     SizeT free_bytes;
     Bits bytes[];
-} Piece;
+} PlanChunk;
 
 struct Plan {
     struct Plan *next;
     UWord key;
     const Step *steps;
-    Piece *newest;
+    PlanChunk *newest;
 };
 
 static VgHashTable *plans;
@@ -29,9 +29,9 @@ void plan_forget(UWord key) {
     if (plan == NULL)
         return;
     while (plan->newest != NULL) {
-        Piece *piece = plan->newest;
-        plan->newest = piece->older;
-        VG_(free)(piece);
+        PlanChunk *chunk = plan->newest;
+        plan->newest = chunk->older;
+        VG_(free)(chunk);
     }
     VG_(free)(plan);
 }
@@ -47,16 +47,16 @@ Plan *plan_create(UWord key) {
 
 void *plan_allocate(Plan *plan, SizeT size) {
     size = VG_ROUNDUP(size, _Alignof(Bits));
-    Piece *piece = plan->newest;
-    if (piece == NULL || piece->free_bytes < size) {
-        SizeT bytes = size > PIECE_BYTES ? size : PIECE_BYTES;
-        piece = VG_(calloc)("undefgrind.steps", 1, sizeof *piece + bytes);
-        piece->older = plan->newest;
-        piece->free_bytes = bytes;
-        plan->newest = piece;
+    PlanChunk *chunk = plan->newest;
+    if (chunk == NULL || chunk->free_bytes < size) {
+        SizeT bytes = size > CHUNK_BYTES ? size : CHUNK_BYTES;
+        chunk = VG_(calloc)("undefgrind.steps", 1, sizeof *chunk + bytes);
+        chunk->older = plan->newest;
+        chunk->free_bytes = bytes;
+        plan->newest = chunk;
     }
-    piece->free_bytes -= size;
-    return (UChar *)piece->bytes + piece->free_bytes;
+    chunk->free_bytes -= size;
+    return (UChar *)chunk->bytes + chunk->free_bytes;
 }
 
 void plan_set_steps(Plan *plan, const Step *steps, UInt n_steps) {

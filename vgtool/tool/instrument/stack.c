@@ -1,19 +1,19 @@
 #include "instrument/stack.h"
 
-#include "core/debuginfo.h"
 #include "instrument/check.h"
 #include "instrument/mark.h"
 #include "instrument/stack_switch.h"
 #include "instrument/track.h"
-#include "origin/owner.h"
+#include "memory/owner.h"
 #include "origin/site.h"
 #include "shadow/shadow.h"
+#include "vgcore/debuginfo.h"
 
 /* A larger drop is not marked, even within one stack. */
 #define LARGEST_FRAME_BYTES (16ULL << 30)
 
 /* What is known of the activation word at this point of the block. */
-typedef enum { KNOWN_NOTHING, KNOWN_NEW, KNOWN_ZONE_LIVE } Known;
+typedef enum { ACTIVATION_IS_UNKNOWN, ACTIVATION_IS_NEW, ACTIVATION_HAS_ZONE } ActivationState;
 
 typedef enum {
     DROP_FIXED,
@@ -23,7 +23,7 @@ typedef enum {
 
 static struct {
     IRExpr *sp; /* NULL until the block has read or written it */
-    Known known;
+    ActivationState state;
     Bool zone_is_settled; /* the activation is not new, or has just been tested for that */
     Bool owes_zone;
     Long popped;     /* bytes just below the stack pointer that this function has given up, and that are intact */
@@ -33,23 +33,25 @@ static struct {
 } stack;
 
 void stack_begin(void) {
-    stack = (__typeof__(stack)){.known = KNOWN_NOTHING};
+    stack = (__typeof__(stack)){.state = ACTIVATION_IS_UNKNOWN};
 }
 
-static void set_activation(Block *block, ULong activation) {
+static void set_activation(Superblock *block, ULong activation) {
     track_sync_memory(block);
     emit(block, IRStmt_Put(THREAD_WORD(activation), word(activation)));
-    stack.known = activation == ACTIVATION_NEW ? KNOWN_NEW : activation != 0 ? KNOWN_ZONE_LIVE : KNOWN_NOTHING;
+    stack.state = activation == ACTIVATION_NEW ? ACTIVATION_IS_NEW
+                  : activation != 0            ? ACTIVATION_HAS_ZONE
+                                               : ACTIVATION_IS_UNKNOWN;
     stack.zone_is_settled = activation != ACTIVATION_NEW;
     stack.owes_zone = False;
     stack.popped = 0;
 }
 
-void stack_on_call(Block *block) {
+void stack_on_call(Superblock *block) {
     set_activation(block, ACTIVATION_NEW);
 }
 
-void stack_on_return(Block *block) {
+void stack_on_return(Superblock *block) {
     set_activation(block, 0);
 }
 
@@ -60,14 +62,14 @@ static Bool is_inside_function(Addr ip) {
 }
 
 /* A tail call begins an activation too. */
-void stack_on_instruction(Block *block, Bool follows) {
+void stack_on_instruction(Superblock *block, Bool follows) {
     stack.moved = 0;
     stack.is_pushing = False;
     if (!follows && stack.sp != NULL && !is_inside_function(block->ip)) {
         stack.has_jumped = True;
         stack.popped = 0;
     }
-    if (!follows && stack.known != KNOWN_NEW && core_is_function_entry(block->ip))
+    if (!follows && stack.state != ACTIVATION_IS_NEW && core_is_function_entry(block->ip))
         stack_on_call(block);
 }
 
@@ -99,12 +101,12 @@ void stack_mark_zone_if_new(Thread *thread) {
         mark_zone_below(*thread_register(thread, ARCH_SP), 0);
 }
 
-static IRExpr *emit_activation_bits(Block *block, ULong bits) {
+static IRExpr *emit_activation_bits(Superblock *block, ULong bits) {
     return emit_binary(block, Iop_And64, emit_get(block, THREAD_WORD(activation)), word(bits));
 }
 
-static void mark_zone(Block *block) {
-    if (stack.known == KNOWN_NEW && stack.popped == 0) {
+static void mark_zone(Superblock *block) {
+    if (stack.state == ACTIVATION_IS_NEW && stack.popped == 0) {
         Sum sp = block_sum(block, stack.sp);
         mark_fresh(block, (Sum){sp.base, sp.offset - ARCH_RED_ZONE_BYTES}, ARCH_RED_ZONE_BYTES);
         set_activation(block, ACTIVATION_ZONE_LIVE);
@@ -112,13 +114,13 @@ static void mark_zone(Block *block) {
     }
     IRExpr *is_new = emit_is_nonzero(block, emit_activation_bits(block, ACTIVATION_NEW));
     MARK_BY_CALL(block, mark_zone_below, mkIRExprVec_2(stack.sp, word(stack.popped)))->guard = is_new;
-    if (stack.known == KNOWN_NEW)
-        stack.known = KNOWN_ZONE_LIVE;
+    if (stack.state == ACTIVATION_IS_NEW)
+        stack.state = ACTIVATION_HAS_ZONE;
     stack.zone_is_settled = True;
     stack.owes_zone = False;
 }
 
-void stack_note_access(Block *block, const IRExpr *address) {
+void stack_note_access(Superblock *block, const IRExpr *address) {
     if (stack.zone_is_settled || stack.sp == NULL || block_from_sp(block, address) == FROM_SP_NOT)
         return;
     Sum at = block_sum(block, address);
@@ -127,25 +129,25 @@ void stack_note_access(Block *block, const IRExpr *address) {
         mark_zone(block);
 }
 
-void stack_note_escape(const Block *block, const IRExpr *data) {
+void stack_note_escape(const Superblock *block, const IRExpr *data) {
     stack.owes_zone |= !stack.zone_is_settled && stack.sp != NULL && block_from_sp(block, data) != FROM_SP_NOT;
 }
 
-static Bool exit_may_be_tail_call(const Block *block) {
+static Bool exit_may_be_tail_call(const Superblock *block) {
     const IRExpr *next = block->in->next;
     return block->index == block->in->stmts_used &&
            (next->tag != Iex_Const || !is_inside_function(next->Iex.Const.con->Ico.U64));
 }
 
 /* The next block knows nothing of what was popped, but it leaves a live red zone alone. */
-void stack_before_exit(Block *block) {
+void stack_before_exit(Superblock *block) {
     if (stack.popped != 0 && exit_may_be_tail_call(block))
         stack.popped = 0;
     if (stack.owes_zone || (stack.popped != 0 && !stack.zone_is_settled))
         mark_zone(block);
 }
 
-void stack_mark_slot(Block *block, Sum at) {
+void stack_mark_slot(Superblock *block, Sum at) {
     mark_fresh(block, at, sizeof(Addr));
 }
 
@@ -171,22 +173,22 @@ static Bool steps_past_zone(Long bytes) {
     return bytes == ARCH_RED_ZONE_BYTES || bytes == ARCH_RED_ZONE_BYTES + sizeof(Addr);
 }
 
-static IRExpr *emit_sum(Block *block, Sum sum) {
+static IRExpr *emit_sum(Superblock *block, Sum sum) {
     return emit_binary(block, Iop_Add64, IRExpr_RdTmp(sum.base), word(sum.offset));
 }
 
 /* Marks the frame's `bytes` from `low` upward. */
-static void mark_drop(Block *block, Sum low, Long bytes) {
-    if (!mark_fits_inline(bytes) || (stack.known == KNOWN_NOTHING && steps_past_zone(bytes))) {
+static void mark_drop(Superblock *block, Sum low, Long bytes) {
+    if (!mark_fits_inline(bytes) || (stack.state == ACTIVATION_IS_UNKNOWN && steps_past_zone(bytes))) {
         IRExpr *old = emit_sum(block, (Sum){low.base, low.offset + bytes});
         IRExpr *kind = word(steps_past_zone(bytes) ? DROP_PAST_ZONE : DROP_FIXED);
         IRExpr *new = emit_sum(block, low);
         MARK_BY_CALL(block, mark_dropped, mkIRExprVec_4(old, new, kind, word(0)));
         return;
     }
-    if (stack.known == KNOWN_ZONE_LIVE)
+    if (stack.state == ACTIVATION_HAS_ZONE)
         low.offset -= ARCH_RED_ZONE_BYTES;
-    if (stack.known == KNOWN_NOTHING) {
+    if (stack.state == ACTIVATION_IS_UNKNOWN) {
         IRExpr *zone = emit_activation_bits(block, ACTIVATION_ZONE_LIVE);
         low.base = emit_binary(block, Iop_Sub64, IRExpr_RdTmp(low.base), zone)->Iex.RdTmp.tmp;
     }
@@ -194,7 +196,7 @@ static void mark_drop(Block *block, Sum low, Long bytes) {
 }
 
 /* Whether the instruction goes on to store a word at the new stack pointer, and whether it is a call. */
-static Bool find_push(const Block *block, const IRExpr *sp, Bool *is_call) {
+static Bool find_push(const Superblock *block, const IRExpr *sp, Bool *is_call) {
     Bool stores = False;
     *is_call = False;
     for (Int i = block->index + 1; i < block->in->stmts_used && block->in->stmts[i]->tag != Ist_IMark; i++) {
@@ -206,7 +208,7 @@ static Bool find_push(const Block *block, const IRExpr *sp, Bool *is_call) {
     return stores;
 }
 
-static const IRExpr *left_operand(const Block *block, const IRExpr *atom, IROp op) {
+static const IRExpr *left_operand(const Superblock *block, const IRExpr *atom, IROp op) {
     const IRExpr *definition = atom->tag == Iex_RdTmp ? block_temporary(block, atom)->definition : NULL;
     return definition != NULL && definition->tag == Iex_Binop && definition->Iex.Binop.op == op
                ? definition->Iex.Binop.arg1
@@ -215,7 +217,7 @@ static const IRExpr *left_operand(const Block *block, const IRExpr *atom, IROp o
 
 /* Where the stack pointer stood before it dropped. VEX leaves out a rise that a drop follows at once, as in a tail
  * call. */
-static Long height_before(const Block *block, const IRExpr *new, Sum old) {
+static Long height_before(const Superblock *block, const IRExpr *new, Sum old) {
     const IRExpr *risen = left_operand(block, new, Iop_Sub64);
     const IRExpr *start = risen != NULL ? left_operand(block, risen, Iop_Add64) : NULL;
     if (start != NULL && eqIRAtom(start, stack.sp) && block_sum(block, risen).offset > old.offset)
@@ -223,21 +225,22 @@ static Long height_before(const Block *block, const IRExpr *new, Sum old) {
     return old.offset;
 }
 
-static void mark_fixed_move(Block *block, const IRExpr *sp, Bool is_call) {
+static void mark_fixed_move(Superblock *block, const IRExpr *sp, Bool is_call) {
     Sum new = block_sum(block, sp);
     Sum old = block_sum(block, stack.sp);
     Long top = stack.has_jumped ? height_before(block, sp, old) : old.offset - stack.popped;
     stack.popped = new.offset > top ? VG_MIN(new.offset - top, ARCH_RED_ZONE_BYTES) : 0;
     /* What a push stores needs no marking, unless the red zone moves on below it. */
-    Bool expects_zone = stack.known == KNOWN_ZONE_LIVE || (stack.known == KNOWN_NOTHING && thread_running != NULL &&
-                                                           (thread_running->words->activation & ACTIVATION_ZONE_LIVE));
+    Bool expects_zone =
+        stack.state == ACTIVATION_HAS_ZONE || (stack.state == ACTIVATION_IS_UNKNOWN && thread_running != NULL &&
+                                               (thread_running->words->activation & ACTIVATION_ZONE_LIVE));
     if (stack.is_pushing && (is_call || !expects_zone))
         new.offset += sizeof(Addr);
     if (new.offset < top)
         mark_drop(block, new, top - new.offset);
 }
 
-static void mark_computed_move(Block *block, IRExpr *sp) {
+static void mark_computed_move(Superblock *block, IRExpr *sp) {
     Sum new = block_sum(block, sp);
     new.offset += stack.is_pushing ? sizeof(Addr) : 0;
     const IRExpr *aligned = left_operand(block, IRExpr_RdTmp(new.base), Iop_And64);
@@ -252,7 +255,7 @@ static void mark_computed_move(Block *block, IRExpr *sp) {
 }
 
 /* A value that does not come from the old stack pointer switches stacks or leaves frames, and marks nothing. */
-void stack_on_write(Block *block, IRStmt *statement) {
+void stack_on_write(Superblock *block, IRStmt *statement) {
     IRExpr *sp = statement->Ist.Put.data;
     check_address(block, sp);
     emit(block, statement);

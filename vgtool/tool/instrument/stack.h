@@ -9,33 +9,33 @@
 #ifndef UNDEFGRIND_INSTRUMENT_STACK_H
 #define UNDEFGRIND_INSTRUMENT_STACK_H
 
-#include "instrument/block.h"
+#include "instrument/superblock.h"
 #include "shadow/thread.h"
 
 void stack_begin(void);
 
 /* `follows` is False where the block starts or has followed a jump. */
-void stack_on_instruction(Block *block, Bool follows);
+void stack_on_instruction(Superblock *block, Bool follows);
 
 void stack_on_read(IRTemp sp);
 
 /* Emits the client's write of the stack pointer too. */
-void stack_on_write(Block *block, IRStmt *statement);
+void stack_on_write(Superblock *block, IRStmt *statement);
 
-void stack_on_call(Block *block);
-void stack_on_return(Block *block);
+void stack_on_call(Superblock *block);
+void stack_on_return(Superblock *block);
 
 /* Before an access at `address`, before `data` is written anywhere, and before an exit. */
-void stack_note_access(Block *block, const IRExpr *address);
-void stack_note_escape(const Block *block, const IRExpr *data);
-void stack_before_exit(Block *block);
+void stack_note_access(Superblock *block, const IRExpr *address);
+void stack_note_escape(const Superblock *block, const IRExpr *data);
+void stack_before_exit(Superblock *block);
 
 /* Of the instruction at hand, so far. */
 Long stack_moved_by_instruction(void);
 Bool stack_is_pushing(void);
 
 /* Marks the word that a push has only made room for. */
-void stack_mark_slot(Block *block, Sum at);
+void stack_mark_slot(Superblock *block, Sum at);
 
 /* Whether an exit at this point must call stack_mark_zone_if_new. */
 Bool stack_owes_zone(void);

@@ -3,9 +3,9 @@
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_machine.h"
 
-#include "core/core.h"
-#include "events/blocks.h"
-#include "origin/owner.h"
+#include "memory/blocks.h"
+#include "memory/owner.h"
+#include "vgcore/core.h"
 
 enum {
     /* No two stacks with data between them are this close, so most VLAs need no look-up. */

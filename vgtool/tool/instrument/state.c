@@ -1,7 +1,7 @@
 #include "instrument/state.h"
 
-#include "amd64/bytes.h"
-#include "instrument/guess.h"
+#include "base/bytes.h"
+#include "instrument/speculation.h"
 #include "instrument/state_steps.h"
 #include "instrument/track.h"
 
@@ -24,14 +24,14 @@ void state_note_written(UInt offset, UInt bytes) {
         state.may_be_undefined[at] = arch_units_in(at, 1) != 0;
 }
 
-static IRExpr *emit_units_undefined(Block *block, IRConst **units) {
+static IRExpr *emit_units_undefined(Superblock *block, IRConst **units) {
     *units = IRConst_U64(0);
     return emit_binary(block, Iop_And64, emit_get(block, THREAD_WORD(undefined)), IRExpr_Const(*units));
 }
 
 /* Once one register has been undefined here, those of its kind that the block only overwrites are tracked too: they
    cost little while they are defined, and each would cost a restart otherwise. */
-void state_begin(Block *block, Bool tracks_all) {
+void state_begin(Superblock *block, Bool tracks_all) {
     if (state.any_undefined)
         bytes_fill(state.may_be_undefined, False, sizeof state.may_be_undefined);
     state.any_undefined = False;
@@ -39,9 +39,9 @@ void state_begin(Block *block, Bool tracks_all) {
     state.n_writes = 0;
     state.guard = NULL;
     state.source_units = NULL;
-    state.tracked = tracks_all ? ~0ULL : guess_undefined_registers(block->entry);
+    state.tracked = tracks_all ? ~0ULL : speculation_undefined_registers(block->entry);
     if (state.tracked != ~0ULL)
-        state.guard = guess_emit_guard(block, GUARD_REGISTERS, emit_units_undefined(block, &state.guarded_units));
+        state.guard = speculation_emit_guard(block, GUARD_REGISTERS, emit_units_undefined(block, &state.guarded_units));
     if (state.tracked == 0)
         return;
     state.tracked |= arch_units_like(state.tracked & block->units_used) & ~block->units_read;
@@ -91,7 +91,7 @@ static Step *open_write(Step *step) {
     return step;
 }
 
-static Step *add_access(Block *block, StepFunction run, UInt offset, UInt bytes) {
+static Step *add_access(Superblock *block, StepFunction run, UInt offset, UInt bytes) {
     Step *step = track_step(block, run);
     RegisterAccess *access = step->detail = track_detail(sizeof *access);
     *access = (RegisterAccess){.offset = offset, .bytes = bytes, .units = arch_units_in(offset, bytes)};
@@ -102,7 +102,7 @@ static UInt array_bytes(const IRRegArray *array) {
     return array->nElems * sizeofIRType(array->elemTy);
 }
 
-static Step *add_indexed(Block *block, StepFunction run, const IRRegArray *array, IRExpr *index, Int bias) {
+static Step *add_indexed(Superblock *block, StepFunction run, const IRRegArray *array, IRExpr *index, Int bias) {
     Step *step = add_access(block, run, array->base, array_bytes(array));
     RegisterAccess *access = step->detail;
     access->n_elements = array->nElems;
@@ -111,7 +111,7 @@ static Step *add_indexed(Block *block, StepFunction run, const IRRegArray *array
     return step;
 }
 
-void state_read(Block *block, IRTemp result, const IRExpr *read) {
+void state_read(Superblock *block, IRTemp result, const IRExpr *read) {
     if (read->tag == Iex_GetI) {
         const IRRegArray *array = read->Iex.GetI.descr;
         close_writes(array->base, array_bytes(array), False);
@@ -129,7 +129,7 @@ void state_read(Block *block, IRTemp result, const IRExpr *read) {
 }
 
 /* The words of the flags are written one after the other, and so are the halves of a vector. */
-static void clear(Block *block, UInt offset, UInt bytes) {
+static void clear(Superblock *block, UInt offset, UInt bytes) {
     const Step *previous = track_extendable_step(state_step_clear);
     RegisterAccess *access = previous != NULL ? previous->detail : NULL;
     if (access == NULL || access->offset + access->bytes != offset) {
@@ -141,7 +141,7 @@ static void clear(Block *block, UInt offset, UInt bytes) {
     access->is_whole = arch_fills_units(access->offset, access->bytes);
 }
 
-void state_write(Block *block, Int offset, IRExpr *data) {
+void state_write(Superblock *block, Int offset, IRExpr *data) {
     UInt bytes = block_bytes_of(block, data);
     Bool is_tracked = track_cell(block, data) != NULL;
     if ((!touch(offset, bytes) && !is_tracked) || arch_units_in(offset, bytes) == 0)
@@ -156,7 +156,7 @@ void state_write(Block *block, Int offset, IRExpr *data) {
     state.any_undefined = True;
 }
 
-void state_write_indexed(Block *block, const IRPutI *write) {
+void state_write_indexed(Superblock *block, const IRPutI *write) {
     const IRRegArray *array = write->descr;
     Bool is_tracked = track_cell(block, write->data) != NULL;
     if ((!touch(array->base, array_bytes(array)) && !is_tracked) || arch_units_in(array->base, 1) == 0)

@@ -2,17 +2,17 @@
 #ifndef UNDEFGRIND_INSTRUMENT_STATE_H
 #define UNDEFGRIND_INSTRUMENT_STATE_H
 
-#include "instrument/block.h"
+#include "instrument/superblock.h"
 
 /* Emits the block's one guard for registers. state_end completes it. */
-void state_begin(Block *block, Bool tracks_all);
+void state_begin(Superblock *block, Bool tracks_all);
 void state_end(void);
 
 /* For Iex_Get and Iex_GetI. */
-void state_read(Block *block, IRTemp result, const IRExpr *read);
+void state_read(Superblock *block, IRTemp result, const IRExpr *read);
 
-void state_write(Block *block, Int offset, IRExpr *data);
-void state_write_indexed(Block *block, const IRPutI *write);
+void state_write(Superblock *block, Int offset, IRExpr *data);
+void state_write_indexed(Superblock *block, const IRPutI *write);
 
 /* A step has written the shadow of this range. */
 void state_note_written(UInt offset, UInt bytes);

@@ -1,6 +1,6 @@
 #include "instrument/state_steps.h"
 
-#include "amd64/bytes.h"
+#include "base/bytes.h"
 #include "shadow/registers.h"
 
 static inline void read_words(const Step *step, UInt n_words) {

@@ -2,7 +2,7 @@
 #ifndef UNDEFGRIND_INSTRUMENT_STATE_STEPS_H
 #define UNDEFGRIND_INSTRUMENT_STATE_STEPS_H
 
-#include "amd64/arch.h"
+#include "arch/arch.h"
 #include "rules/rules.h"
 
 /* Their detail. The index of an indexed range is the step's value[1]. */

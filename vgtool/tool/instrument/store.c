@@ -1,16 +1,16 @@
 #include "instrument/store.h"
 
-#include "core/debuginfo.h"
 #include "instrument/check.h"
-#include "instrument/known.h"
+#include "instrument/defined_ranges.h"
 #include "instrument/load.h"
-#include "instrument/place.h"
 #include "instrument/stack.h"
+#include "instrument/step_point.h"
 #include "instrument/track.h"
 #include "origin/quick.h"
+#include "vgcore/debuginfo.h"
 
 typedef struct {
-    StepPlace place;
+    StepPoint place;
     const Bits *base;
     Long offset;
 } Store;
@@ -18,7 +18,7 @@ typedef struct {
 /* Stands in for the address of a store that does not happen. Only its shadow is written. */
 static const Bits nowhere;
 
-static void emit_defined(Block *block, Sum at, UInt bytes) {
+static void emit_defined(Superblock *block, Sum at, UInt bytes) {
     for (UInt done = 0; done < bytes; done += 16) {
         IRConst *zero = bytes >= 16  ? IRConst_V128(0)
                         : bytes == 8 ? IRConst_U64(0)
@@ -32,7 +32,7 @@ static void emit_defined(Block *block, Sum at, UInt bytes) {
 
 static __attribute__((noinline)) void write_slowly(const Step *step, Addr a) {
     Store *store = step->detail;
-    site_write(&store->place.site, place_enter(&store->place), a, step->in_bytes[0], step->in[0]);
+    site_write(&store->place.site, step_point_enter(&store->place), a, step->in_bytes[0], step->in[0]);
 }
 
 QUICK void run_store(const Step *step, UInt size) {
@@ -61,7 +61,7 @@ RUN_STORE(16)
 RUN_STORE(32)
 
 /* Where the steps do not run, the value is defined. */
-static void store_tracked(Block *block, Sum at, IRExpr *data) {
+static void store_tracked(Superblock *block, Sum at, IRExpr *data) {
     UInt bytes = block_bytes_of(block, data);
     IRExpr *base = at.base != IRTemp_INVALID ? IRExpr_RdTmp(at.base) : word(0);
     static void (*const by_size[])(const Step *step) = {run_store_1, run_store_2,  run_store_4,
@@ -69,7 +69,7 @@ static void store_tracked(Block *block, Sum at, IRExpr *data) {
     Step *step = track_step(block, by_size[__builtin_ctz(bytes)]);
     track_operand(block, step, data, False);
     Store *store = step->detail = track_detail(sizeof *store);
-    place_fill(block, &store->place);
+    step_point_fill(block, &store->place);
     /* The loader only saves the registers of a call whose symbol it has yet to bind. */
     store->place.site.is_quiet = stack_is_pushing() || core_is_in_loader(block->ip);
     store->base = track_value(block, base);
@@ -78,22 +78,22 @@ static void store_tracked(Block *block, Sum at, IRExpr *data) {
     IRExpr *chosen = track_choose(block, word((Addr)&nowhere - at.offset), base);
     if (chosen->tag == Iex_RdTmp)
         emit_defined(block, (Sum){chosen->Iex.RdTmp.tmp, at.offset}, bytes);
-    known_forget(at, bytes);
+    defined_ranges_remove(at, bytes);
 }
 
 /* Comes after the client's own store, so that a bad address faults there. */
-static void store_shadow(Block *block, Sum at, IRExpr *data) {
+static void store_shadow(Superblock *block, Sum at, IRExpr *data) {
     UInt bytes = block_bytes_of(block, data);
     if (track_cell(block, data) != NULL) {
         store_tracked(block, at, data);
-    } else if (!known_covers(at, bytes)) {
+    } else if (!defined_ranges_cover(at, bytes)) {
         track_sync_memory(block);
         emit_defined(block, at, bytes);
-        known_add(at, bytes);
+        defined_ranges_add(at, bytes);
     }
 }
 
-void store_plain(Block *block, IRStmt *statement) {
+void store_plain(Superblock *block, IRStmt *statement) {
     IRExpr *address = statement->Ist.Store.addr;
     check_address(block, address);
     stack_note_access(block, address);
@@ -106,25 +106,26 @@ void store_plain(Block *block, IRStmt *statement) {
         store_shadow(block, block_sum(block, address), statement->Ist.Store.data);
 }
 
-void store_guarded(Block *block, IRStmt *statement) {
+void store_guarded(Superblock *block, IRStmt *statement) {
     const IRStoreG *store = statement->Ist.StoreG.details;
     Sum at = load_guarded_address(block, store->guard, store->addr, &nowhere);
     emit(block, statement);
     store_shadow(block, at, store->data);
 }
 
-static IRExpr *emit_unchanged(Block *block, IRTemp old, IRExpr *expected) {
+static IRExpr *emit_unchanged(Superblock *block, IRTemp old, IRExpr *expected) {
     static const IROp equal[] = {[1] = Iop_CasCmpEQ8, [2] = Iop_CasCmpEQ16, [4] = Iop_CasCmpEQ32, [8] = Iop_CasCmpEQ64};
     return emit_binary(block, equal[block_bytes_of(block, expected)], IRExpr_RdTmp(old), expected);
 }
 
-void store_swap(Block *block, IRStmt *statement) {
+void store_swap(Superblock *block, IRStmt *statement) {
     const IRCAS *swap = statement->Ist.CAS.details;
     load_for_swap(block, swap);
     emit(block, statement);
     UInt bytes = block_bytes_of(block, swap->dataLo);
     Bool is_double = swap->oldHi != IRTemp_INVALID;
-    if (!is_double && track_cell(block, swap->dataLo) == NULL && known_covers(block_sum(block, swap->addr), bytes))
+    if (!is_double && track_cell(block, swap->dataLo) == NULL &&
+        defined_ranges_cover(block_sum(block, swap->addr), bytes))
         return;
     IRExpr *address = swap->addr;
     address =

@@ -2,10 +2,10 @@
 #ifndef UNDEFGRIND_INSTRUMENT_STORE_H
 #define UNDEFGRIND_INSTRUMENT_STORE_H
 
-#include "instrument/block.h"
+#include "instrument/superblock.h"
 
-void store_plain(Block *block, IRStmt *statement);
-void store_guarded(Block *block, IRStmt *statement);
-void store_swap(Block *block, IRStmt *statement);
+void store_plain(Superblock *block, IRStmt *statement);
+void store_guarded(Superblock *block, IRStmt *statement);
+void store_swap(Superblock *block, IRStmt *statement);
 
 #endif

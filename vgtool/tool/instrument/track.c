@@ -44,7 +44,7 @@ Bool track_has_steps(void) {
     return track.n_steps != 0;
 }
 
-void track_source(Block *block, IRExpr *undefined) {
+void track_source(Superblock *block, IRExpr *undefined) {
     if (undefined == NULL)
         track.always_runs = True;
     else if (track.undefined == NULL)
@@ -53,7 +53,7 @@ void track_source(Block *block, IRExpr *undefined) {
         track.undefined = emit_binary(block, Iop_Or64, track.undefined, undefined);
 }
 
-IRExpr *track_choose(Block *block, IRExpr *if_running, IRExpr *otherwise) {
+IRExpr *track_choose(Superblock *block, IRExpr *if_running, IRExpr *otherwise) {
     if (track.always_runs)
         return if_running;
     return emit_value(block, IRExpr_ITE(emit_is_nonzero(block, track.undefined), if_running, otherwise));
@@ -65,7 +65,7 @@ void *track_detail(SizeT size) {
     return plan_allocate(track.plan, size);
 }
 
-Step *track_step(Block *block, void (*run)(const Step *step)) {
+Step *track_step(Superblock *block, void (*run)(const Step *step)) {
     tl_assert(track.n_steps < MOST_STEPS);
     if (track.n_steps == 0) {
         track.reset = IRStmt_Put(THREAD_WORD(steps_done), word(0));
@@ -111,7 +111,7 @@ static const Bits *constant_bits(const IRConst *constant) {
     return bits;
 }
 
-static const Bits *log_value(Block *block, IRExpr *atom) {
+static const Bits *log_value(Superblock *block, IRExpr *atom) {
     tl_assert(track.n_values < MOST_STEPS);
     Bits *slot = &values[track.n_values++];
     IRType type = typeOfIRExpr(block->out->tyenv, atom);
@@ -125,7 +125,7 @@ static const Bits *log_value(Block *block, IRExpr *atom) {
     return slot;
 }
 
-const Bits *track_value(Block *block, IRExpr *atom) {
+const Bits *track_value(Superblock *block, IRExpr *atom) {
     if (atom->tag == Iex_Const)
         return constant_bits(atom->Iex.Const.con);
     if ((Int)atom->Iex.RdTmp.tmp >= block->in->tyenv->types_used)
@@ -136,7 +136,7 @@ const Bits *track_value(Block *block, IRExpr *atom) {
     return temporary->logged;
 }
 
-void track_operand(Block *block, Step *step, IRExpr *atom, Bool needs_value) {
+void track_operand(Superblock *block, Step *step, IRExpr *atom, Bool needs_value) {
     UInt i = step->n_operands++;
     tl_assert(i < STEP_MAX_OPERANDS);
     const Shadow *cell = track_cell(block, atom);
@@ -147,7 +147,7 @@ void track_operand(Block *block, Step *step, IRExpr *atom, Bool needs_value) {
         step->value[i] = track_value(block, atom);
 }
 
-void track_result(Block *block, Step *step, IRTemp temporary) {
+void track_result(Superblock *block, Step *step, IRTemp temporary) {
     step->out = &cells[track.n_cells++];
     step->out_bytes = type_bytes(typeOfIRTemp(block->out->tyenv, temporary));
     block_record(block, temporary)->cell = step->out;
@@ -181,7 +181,7 @@ static IRExpr *owed_segment(Bool is_for_checkpoint) {
     return word((Addr)segment);
 }
 
-void track_sync(Block *block) {
+void track_sync(Superblock *block) {
     if (track.n_synced == track.n_steps)
         return;
     if (track.n_at_checkpoint != 0)
@@ -196,17 +196,17 @@ void track_sync(Block *block) {
     track.has_memory_step = track.has_store = False;
 }
 
-void track_sync_stores(Block *block) {
+void track_sync_stores(Superblock *block) {
     if (track.has_store)
         track_sync(block);
 }
 
-void track_sync_memory(Block *block) {
+void track_sync_memory(Superblock *block) {
     if (track.has_memory_step)
         track_sync(block);
 }
 
-void track_checkpoint(Block *block) {
+void track_checkpoint(Superblock *block) {
     if (track.n_steps == track.n_synced || track.n_steps == track.n_at_checkpoint)
         return;
     emit(block, IRStmt_Put(THREAD_WORD(checkpoint), owed_segment(True)));

@@ -2,8 +2,8 @@
 #ifndef UNDEFGRIND_INSTRUMENT_TRACK_H
 #define UNDEFGRIND_INSTRUMENT_TRACK_H
 
-#include "instrument/block.h"
 #include "instrument/plan.h"
+#include "instrument/superblock.h"
 
 void track_begin(UWord plan_key);
 void track_end(void);
@@ -12,18 +12,18 @@ void track_end(void);
 Bool track_has_steps(void);
 
 /* NULL if the atom is known to be defined. */
-static inline const Shadow *track_cell(const Block *block, const IRExpr *atom) {
+static inline const Shadow *track_cell(const Superblock *block, const IRExpr *atom) {
     return atom->tag == Iex_RdTmp ? block_temporary(block, atom)->cell : NULL;
 }
 
 /* Steps must run from here on if the word is not 0. NULL stands for always. */
-void track_source(Block *block, IRExpr *undefined);
+void track_source(Superblock *block, IRExpr *undefined);
 
 /* Chooses by whether steps run by now. */
-IRExpr *track_choose(Block *block, IRExpr *if_running, IRExpr *otherwise);
+IRExpr *track_choose(Superblock *block, IRExpr *if_running, IRExpr *otherwise);
 
 /* Appends a blank step, which may be filled in until the next is added. */
-Step *track_step(Block *block, void (*run)(const Step *step));
+Step *track_step(Superblock *block, void (*run)(const Step *step));
 
 /* The newest step, if it has this function and no exit lies between it and here; else NULL. */
 Step *track_extendable_step(void (*run)(const Step *step));
@@ -31,11 +31,11 @@ Step *track_extendable_step(void (*run)(const Step *step));
 /* Zeroed memory for a step's detail. */
 void *track_detail(SizeT size);
 
-void track_operand(Block *block, Step *step, IRExpr *atom, Bool needs_value);
-void track_result(Block *block, Step *step, IRTemp temporary);
+void track_operand(Superblock *block, Step *step, IRExpr *atom, Bool needs_value);
+void track_result(Superblock *block, Step *step, IRTemp temporary);
 
 /* Where steps find the value of an atom, which may be one that the instrumenter made. */
-const Bits *track_value(Block *block, IRExpr *atom);
+const Bits *track_value(Superblock *block, IRExpr *atom);
 
 /* The newest step depends on the shadow of memory, or on the stack. */
 void track_note_memory_step(void);
@@ -50,15 +50,15 @@ Bool track_is_pending(const Step *step);
 void track_supersede(const Step *step);
 
 /* Runs the steps so far. Needed before each exit, and before anything else looks at what they write. */
-void track_sync(Block *block);
+void track_sync(Superblock *block);
 
 /* Needed before the shadow of memory changes, or another activation begins. */
-void track_sync_memory(Block *block);
+void track_sync_memory(Superblock *block);
 
 /* Needed before a guard reads the shadow of memory. */
-void track_sync_stores(Block *block);
+void track_sync_stores(Superblock *block);
 
 /* Needed before anything that may end the block otherwise: a guard, or an access that can fault. */
-void track_checkpoint(Block *block);
+void track_checkpoint(Superblock *block);
 
 #endif

@@ -9,9 +9,9 @@
 #include "pub_tool_vki.h"
 #include "pub_tool_xarray.h"
 
-#include "core/options.h"
-#include "core/process.h"
 #include "naming/modules.h"
+#include "vgcore/options.h"
+#include "vgcore/process.h"
 
 /* One damaged library should not cost the names in all others, so a describer that dies gets a few more tries. */
 enum { MAX_STARTS = 4, DEFAULT_TIMEOUT_S = 30, LONGEST_TIMEOUT_S = 86400 };

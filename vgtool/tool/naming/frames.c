@@ -7,26 +7,26 @@
 #include "pub_tool_options.h"
 #include "pub_tool_xarray.h"
 
+#include "base/hash.h"
 #include "naming/describer.h"
 #include "naming/modules.h"
-#include "origin/hash.h"
 
 enum { DEEPEST_INLINING = 128, MOST_TAIL_CALLS = 3 };
 
 /* The frames of one address, or of one trace. */
-typedef struct Known {
-    struct Known *next;
+typedef struct CachedFrames {
+    struct CachedFrames *next;
     UWord key;
     UInt n_frames;
     Frame frames[];
-} Known;
+} CachedFrames;
 
-static const Known *remember(VgHashTable *table, UWord key, const Frame *frames, UInt n_frames) {
-    Known *known = VG_(malloc)("naming.frames", sizeof *known + n_frames * sizeof(Frame));
-    *known = (Known){.key = key, .n_frames = n_frames};
-    VG_(memcpy)(known->frames, frames, n_frames * sizeof(Frame));
-    VG_(HT_add_node)(table, known);
-    return known;
+static const CachedFrames *remember(VgHashTable *table, UWord key, const Frame *frames, UInt n_frames) {
+    CachedFrames *cached = VG_(malloc)("naming.frames", sizeof *cached + n_frames * sizeof(Frame));
+    *cached = (CachedFrames){.key = key, .n_frames = n_frames};
+    VG_(memcpy)(cached->frames, frames, n_frames * sizeof(Frame));
+    VG_(HT_add_node)(table, cached);
+    return cached;
 }
 
 const HChar *frame_symbol(DiEpoch epoch, Addr ip) {
@@ -59,14 +59,14 @@ static void add_cores_line(Frame *frame, DiEpoch epoch) {
     }
 }
 
-static const Known *frames_at(DiEpoch epoch, Addr ip) {
+static const CachedFrames *frames_at(DiEpoch epoch, Addr ip) {
     static VgHashTable *addresses;
     if (addresses == NULL)
         addresses = VG_(HT_construct)("naming.addresses");
     UWord key = hash_add(hash_add(0, epoch.n), ip);
-    const Known *known = VG_(HT_lookup)(addresses, key);
-    if (known != NULL)
-        return known;
+    const CachedFrames *cached = VG_(HT_lookup)(addresses, key);
+    if (cached != NULL)
+        return cached;
 
     question_begin(ASK_FRAMES);
     CodeAddress address = module_of_code(epoch, ip);
@@ -90,7 +90,7 @@ static const Known *frames_at(DiEpoch epoch, Addr ip) {
 }
 
 static void add_frames(XArray *all, DiEpoch epoch, Addr ip) {
-    const Known *here = frames_at(epoch, ip);
+    const CachedFrames *here = frames_at(epoch, ip);
     for (UInt i = 0; i < here->n_frames; i++)
         VG_(addToXA)(all, &here->frames[i]);
 }
@@ -123,8 +123,8 @@ Frames naming_frames(const Trace *trace) {
         return (Frames){0, NULL};
     if (traces == NULL)
         traces = VG_(HT_construct)("naming.traces");
-    const Known *known = VG_(HT_lookup)(traces, (UWord)trace);
-    if (known == NULL) {
+    const CachedFrames *cached = VG_(HT_lookup)(traces, (UWord)trace);
+    if (cached == NULL) {
         XArray *all = VG_(newXA)(VG_(malloc), "naming.trace", VG_(free), sizeof(Frame));
         Bool allocates = is_allocation(trace);
         for (UInt i = 0; i < trace->depth; i++) {
@@ -135,8 +135,8 @@ Frames naming_frames(const Trace *trace) {
                 VG_(get_fnname_kind_from_IP)(trace->epoch, trace->ips[i]) != Vg_FnNameNormal)
                 break;
         }
-        known = remember(traces, (UWord)trace, VG_(indexXA)(all, 0), VG_(sizeXA)(all));
+        cached = remember(traces, (UWord)trace, VG_(indexXA)(all, 0), VG_(sizeXA)(all));
         VG_(deleteXA)(all);
     }
-    return (Frames){known->n_frames, known->frames};
+    return (Frames){cached->n_frames, cached->frames};
 }

@@ -4,8 +4,8 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_xarray.h"
 
-#include "core/debuginfo.h"
 #include "naming/describer.h"
+#include "vgcore/debuginfo.h"
 
 static XArray *modules;
 

@@ -60,7 +60,7 @@ typedef struct {
     ULong start_bit;   /* from the aggregate's start */
     ULong length_bits;
     MemberState state; /* at the first read. Padding inside a member does not count against it. */
-    Bool is_culprit;   /* it covers the place */
+    Bool is_cause;     /* it covers the place */
     Bool may_be_unset; /* correct code leaves it partly unwritten, as it does a std::string or a union */
 } Member;
 

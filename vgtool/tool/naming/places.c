@@ -4,10 +4,10 @@
 #include "pub_tool_hashtable.h"
 #include "pub_tool_mallocfree.h"
 
+#include "base/hash.h"
 #include "naming/describer.h"
 #include "naming/frames.h"
 #include "naming/modules.h"
-#include "origin/hash.h"
 
 _Static_assert((int)NAME_MAX_RANK == PROTOCOL_MAX_RANK && (int)NAME_MAX_MEMBERS == PROTOCOL_MAX_MEMBERS, "same limits");
 _Static_assert(sizeof(UnwrittenRuns) == sizeof(BitRuns), "runs are sent as they are");
@@ -183,7 +183,7 @@ static Member take_member(void) {
         .state = !facts.any_unwritten ? (facts.seen ? MEMBER_WRITTEN : MEMBER_UNSEEN)
                  : facts.any_written  ? MEMBER_PARTLY_WRITTEN
                                       : MEMBER_UNWRITTEN,
-        .is_culprit = facts.covers_bit,
+        .is_cause = facts.covers_bit,
         .may_be_unset = facts.may_be_unset,
     };
     member.path = answer_string();

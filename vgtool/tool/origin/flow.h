@@ -3,7 +3,7 @@
 #ifndef UNDEFGRIND_ORIGIN_FLOW_H
 #define UNDEFGRIND_ORIGIN_FLOW_H
 
-#include "origin/object.h"
+#include "memory/object.h"
 #include "origin/origin.h"
 
 enum { VALUE_MAX_BYTES = 32, VALUE_MAX_SLOTS = 8 };

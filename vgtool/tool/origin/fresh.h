@@ -2,8 +2,8 @@
 #ifndef UNDEFGRIND_ORIGIN_FRESH_H
 #define UNDEFGRIND_ORIGIN_FRESH_H
 
+#include "memory/owner.h"
 #include "origin/origin.h"
-#include "origin/owner.h"
 
 /* The fresh byte at each address of `span` has the origin {base + 8 * address}. */
 typedef struct {

@@ -9,18 +9,18 @@ enum { RECORDS_BETWEEN_CHECKS = 1 << 12 };
 
 typedef struct {
     Origin bytes[4];
-} Record;
+} MixedRecord;
 
 typedef enum { RECORD_FREE, RECORD_USED, RECORD_MARKED } RecordState;
 
-static Record *records;
+static MixedRecord *records;
 static UChar *states;
 static SizeT capacity;
 static SizeT n_touched; /* the states from here on mean nothing yet */
 static SizeT next_free; /* no record below it is free */
 static SizeT n_used;
 
-static Record *record_of(Origin mixed) {
+static MixedRecord *record_of(Origin mixed) {
     return &records[mixed.raw & ORIGIN_POSITION_MASK];
 }
 

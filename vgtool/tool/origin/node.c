@@ -5,7 +5,7 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_xarray.h"
 
-#include "origin/hash.h"
+#include "base/hash.h"
 
 enum {
     /* Copies into anything but a tensor leave room in the history for those that are. */

@@ -3,7 +3,7 @@
 #ifndef UNDEFGRIND_ORIGIN_QUICK_H
 #define UNDEFGRIND_ORIGIN_QUICK_H
 
-#include "amd64/bytes.h"
+#include "base/bytes.h"
 #include "origin/site.h"
 
 #define QUICK static inline __attribute__((always_inline))
@@ -89,23 +89,23 @@ QUICK Bool quick_write_part(Addr a, UInt size, Origin origin) {
 
 /* Repeats what the site's last write decided, if this one is like it. */
 QUICK Bool quick_write(const Site *site, Addr a, UInt size, const Shadow *in) {
-    const Habit *habit = &site->habit;
-    Bytes16 differences = {in->origin[0].raw ^ habit->origin.raw, 0};
+    const WriteCache *write_cache = &site->write_cache;
+    Bytes16 differences = {in->origin[0].raw ^ write_cache->origin.raw, 0};
 #pragma GCC unroll 4
     for (UInt pair = 0; pair < size / 8; pair++)
-        differences |= ((const Bytes16 *)in->origin)[pair] ^ habit->origin.raw;
+        differences |= ((const Bytes16 *)in->origin)[pair] ^ write_cache->origin.raw;
     if ((differences[0] | differences[1]) >> ORIGIN_POSITION_BITS != 0 ||
-        !quick_is_inside(site, habit->span, a, size) ||
+        !quick_is_inside(site, write_cache->span, a, size) ||
         a % (size < SHADOW_SLOT_BYTES ? size : SHADOW_SLOT_BYTES) != 0 ||
-        site_slot_holds_node(a, origin_node(habit->origin)) != habit->updates)
+        site_slot_holds_node(a, origin_node(write_cache->origin)) != write_cache->updates)
         return False;
-    if (size < SHADOW_SLOT_BYTES && !quick_write_part(a, size, (Origin){in->origin[0].raw ^ habit->change}))
+    if (size < SHADOW_SLOT_BYTES && !quick_write_part(a, size, (Origin){in->origin[0].raw ^ write_cache->change}))
         return False;
     if (size == SHADOW_SLOT_BYTES)
-        *shadow_origin_slot(a) = in->origin[0].raw ^ habit->change;
+        *shadow_origin_slot(a) = in->origin[0].raw ^ write_cache->change;
 #pragma GCC unroll 4
     for (UInt pair = 0; pair < size / 8; pair++)
-        ((Bytes16 *)shadow_origin_slot(a))[pair] = ((const Bytes16 *)in->origin)[pair] ^ habit->change;
+        ((Bytes16 *)shadow_origin_slot(a))[pair] = ((const Bytes16 *)in->origin)[pair] ^ write_cache->change;
     __builtin_memset(shadow_flags(a), SHADOW_FLAG_STORED, size / SHADOW_SLOT_BYTES);
     __builtin_memcpy(shadow_bits(a), &in->undefined, size);
     return True;

@@ -1,6 +1,6 @@
 /* Reads the shadow of memory. */
-#include "amd64/bytes.h"
-#include "origin/hash.h"
+#include "base/bytes.h"
+#include "base/hash.h"
 #include "origin/node.h"
 #include "origin/site.h"
 #include "shadow/shadow.h"

@@ -15,7 +15,7 @@ typedef struct {
     Origin origin;
     ULong change; /* the bits that it flips */
     Bool updates; /* the slot held that node already */
-} Habit;
+} WriteCache;
 
 /* All zero at first. */
 typedef struct {
@@ -25,9 +25,9 @@ typedef struct {
     ULong serial;       /* for reads of a frame, in place in a position */
     Span target;        /* for writes: where `into` holds */
     Tag *into;
-    Habit habit;
+    WriteCache write_cache;
     UInt from, to; /* for writes: the latest node, before and after */
-    UInt writes;   /* in this epoch; the first forms no habit, since it is often the only one */
+    UInt writes;   /* in this epoch; the first forms no write cache, since it is often the only one */
     UChar traces_spent;
     Bool is_quiet;     /* its writes save registers, which is no copy worth telling of */
     Bool is_hand_over; /* its writes are copies although they move nothing */
@@ -39,7 +39,7 @@ static inline void site_refresh(Site *site) {
     site->epoch = site_epoch;
     site->trace = NULL;
     site->writes = 0;
-    site->fresh.span = site->target = site->habit.span = (Span){0, 0};
+    site->fresh.span = site->target = site->write_cache.span = (Span){0, 0};
 }
 
 static inline const Trace *site_trace(Site *site, ThreadId tid) {

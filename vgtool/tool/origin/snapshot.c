@@ -2,7 +2,7 @@
 
 #include "pub_tool_mallocfree.h"
 
-#include "amd64/bytes.h"
+#include "base/bytes.h"
 #include "shadow/shadow.h"
 
 enum { MOST_GROUPS = 64, MOST_RUNS = 1 << 20, NEIGHBOUR_BYTES = 64 };

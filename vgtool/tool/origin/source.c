@@ -5,13 +5,13 @@
 #include "pub_tool_libcbase.h"
 #include "pub_tool_vki.h"
 
-#include "amd64/bytes.h"
-#include "core/client.h"
+#include "base/bytes.h"
+#include "base/hash.h"
 #include "origin/fresh.h"
-#include "origin/hash.h"
 #include "origin/node.h"
 #include "origin/snapshot.h"
 #include "shadow/shadow.h"
+#include "vgcore/client.h"
 
 enum {
     /* The most of an object that a shared source stands for, and how far past that its snapshot looks. */

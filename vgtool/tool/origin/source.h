@@ -2,7 +2,7 @@
 #ifndef UNDEFGRIND_ORIGIN_SOURCE_H
 #define UNDEFGRIND_ORIGIN_SOURCE_H
 
-#include "origin/object.h"
+#include "memory/object.h"
 #include "origin/origin.h"
 
 /* `count` runs of undefined bits, `stride_bits` apart. Bits count from the object's start. */

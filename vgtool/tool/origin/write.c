@@ -2,7 +2,7 @@
 #include "pub_tool_basics.h"
 #include "pub_tool_libcbase.h"
 
-#include "amd64/bytes.h"
+#include "base/bytes.h"
 #include "origin/node.h"
 #include "origin/site.h"
 #include "shadow/shadow.h"
@@ -11,22 +11,22 @@
 enum { VARIABLE_BITS = 32 };
 
 typedef enum {
-    PLACE_ELSEWHERE,
-    PLACE_SAME_OBJECT,
-    PLACE_OWN, /* where it was read, and unchanged: that memory can stay fresh */
-} Place;
+    TARGET_ELSEWHERE,
+    TARGET_SAME_OBJECT,
+    TARGET_OWN, /* where it was read, and unchanged: that memory can stay fresh */
+} WriteTarget;
 
-static inline Place place_of(const Site *site, Origin origin, Addr a) {
+static inline WriteTarget target_of(const Site *site, Origin origin, Addr a) {
     const Fresh *fresh = site_recent_read(origin);
     if (fresh == NULL || site->is_hand_over || !span_holds(fresh->span, a))
-        return PLACE_ELSEWHERE;
+        return TARGET_ELSEWHERE;
     Origin own = {fresh->base + 8 * a};
     ULong compared = ORIGIN_POSITION_MASK & ~(fresh->is_frame ? SERIAL_MASK : 0);
     ULong distance = (origin.raw & compared) - (own.raw & compared);
     if (distance == 0 && origin_grain(origin) == GRAIN_EXACT)
-        return PLACE_OWN;
+        return TARGET_OWN;
     SizeT reach = fresh->is_frame ? VARIABLE_BITS : 8 * (fresh->span.end - fresh->span.start);
-    return distance < reach || -distance < reach ? PLACE_SAME_OBJECT : PLACE_ELSEWHERE;
+    return distance < reach || -distance < reach ? TARGET_SAME_OBJECT : TARGET_ELSEWHERE;
 }
 
 static void aim(Site *site, Addr a) {
@@ -36,30 +36,30 @@ static void aim(Site *site, Addr a) {
 }
 
 /* It holds within one chunk, and nowhere that the value may be at home. */
-static void form_habit(Site *site, Origin origin, Origin result, Addr a, Place place, Bool updates) {
+static void fill_write_cache(Site *site, Origin origin, Origin result, Addr a, WriteTarget target, Bool updates) {
     Addr chunk = VG_ROUNDDN(a, SHADOW_CHUNK_BYTES);
     Span span = span_overlap(site->target, (Span){chunk, chunk + SHADOW_CHUNK_BYTES});
     const Fresh *home = site_recent_read(origin);
     if (home != NULL && !span_holds(home->span, a))
         span = span_overlap(span, a < home->span.start ? (Span){0, home->span.start} : (Span){home->span.end, ~0UL});
-    else if (home != NULL && place == PLACE_SAME_OBJECT && !home->is_frame && origin_grain(origin) != GRAIN_EXACT)
+    else if (home != NULL && target == TARGET_SAME_OBJECT && !home->is_frame && origin_grain(origin) != GRAIN_EXACT)
         span = span_overlap(span, home->span);
     else if (home != NULL)
         return;
     if (origin_node(origin) == ORIGIN_NODE_UNKNOWN)
         return;
     shadow_note_origin(a);
-    site->habit = (Habit){span, origin, origin.raw ^ result.raw, updates};
+    site->write_cache = (WriteCache){span, origin, origin.raw ^ result.raw, updates};
 }
 
 /* The origin, which is not mixed, as it is once stored at `a`. */
-static inline Origin stored(Site *site, ThreadId tid, Origin origin, Addr a, Place place) {
+static inline Origin stored(Site *site, ThreadId tid, Origin origin, Addr a, WriteTarget target) {
     UInt node = origin_node(origin);
     Bool updates = site_slot_holds_node(a, node);
     Origin result = origin;
     if (UNLIKELY(!span_holds(site->target, a)))
         aim(site, a);
-    if (place == PLACE_ELSEWHERE && !site->is_quiet && (!updates || site->is_hand_over)) {
+    if (target == TARGET_ELSEWHERE && !site->is_quiet && (!updates || site->is_hand_over)) {
         if (UNLIKELY(node != site->from)) {
             site->from = node;
             site->to = node_copy(node, &(Copy){site_history_trace(site, tid), site->into});
@@ -67,7 +67,7 @@ static inline Origin stored(Site *site, ThreadId tid, Origin origin, Addr a, Pla
         result = origin_with_node(origin, site->to);
     }
     if (site->writes++ != 0)
-        form_habit(site, origin, result, a, place, updates);
+        fill_write_cache(site, origin, result, a, target, updates);
     return result;
 }
 
@@ -98,10 +98,10 @@ static void write_bytewise(Site *site, ThreadId tid, Addr from, Addr to, Addr st
             if (in->undefined.u8[a - start] == 0)
                 continue;
             Origin origin = origin_of_byte(in->origin[(a - start) / 4], (a - start) % 4);
-            Place place = place_of(site, origin, a);
-            if (place == PLACE_OWN)
+            WriteTarget target = target_of(site, origin, a);
+            if (target == TARGET_OWN)
                 continue;
-            bytes[i] = stored(site, tid, origin, a, place);
+            bytes[i] = stored(site, tid, origin, a, target);
         }
         with_origins |= 0xFFU << 8 * i;
     }
@@ -112,11 +112,11 @@ static void write_bytewise(Site *site, ThreadId tid, Addr from, Addr to, Addr st
 }
 
 static inline void write_slot(Site *site, ThreadId tid, Addr a, Origin origin) {
-    Place place = place_of(site, origin, a);
-    if (place == PLACE_OWN)
+    WriteTarget target = target_of(site, origin, a);
+    if (target == TARGET_OWN)
         leave_fresh(a, SHADOW_FLAG_STORED);
     else
-        set_slot(a, stored(site, tid, origin, a, place), SHADOW_FLAG_STORED);
+        set_slot(a, stored(site, tid, origin, a, target), SHADOW_FLAG_STORED);
 }
 
 /* Writes whole slots whose origins all have one node, and come from elsewhere. Returns False for any others. */
@@ -132,9 +132,9 @@ static inline __attribute__((always_inline)) Bool write_alike(Site *site, Thread
         for (UInt slot = 1; 4 * slot < size; slot++)
             differences |= in->undefined.u32[slot] != 0 ? in->origin[slot].raw ^ origin.raw : 0;
         if (differences >> ORIGIN_NODE_SHIFT != 0 || origin_is_mixed(origin) ||
-            place_of(site, origin, a + 4 * first) != PLACE_ELSEWHERE)
+            target_of(site, origin, a + 4 * first) != TARGET_ELSEWHERE)
             return False;
-        ULong change = stored(site, tid, origin, a + 4 * first, PLACE_ELSEWHERE).raw ^ origin.raw;
+        ULong change = stored(site, tid, origin, a + 4 * first, TARGET_ELSEWHERE).raw ^ origin.raw;
         shadow_note_origin(a);
         shadow_note_origin(a + size - 1);
 #pragma GCC unroll 4

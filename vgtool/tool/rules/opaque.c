@@ -133,11 +133,11 @@ void rule_float_compare(const Step *step) {
 }
 
 void rule_opaque(const Step *step) {
-    Suspect suspect = {0};
+    OriginChoice choice = {0};
     for (UInt i = 0; i < step->n_operands; i++)
-        suspect_value(&suspect, step->in[i], step->in_bytes[i]);
+        origin_choice_add_value(&choice, step->in[i], step->in_bytes[i]);
     UInt bits = step->rule->lane_bits ? step->rule->lane_bits : 8U * step->out_bytes;
-    shadow_fill(step->out, suspect.reach ? bits : 0, suspect.origin);
+    shadow_fill(step->out, choice.reach ? bits : 0, choice.origin);
 }
 
 void rule_defined(const Step *step) {

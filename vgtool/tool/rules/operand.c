@@ -9,15 +9,15 @@ void shadow_fill(Shadow *out, UInt bits, Origin origin) {
     }
 }
 
-void suspect_bits(Suspect *suspect, const Shadow *in, UInt base, ULong reach) {
-    if (is_likelier_cause(reach, suspect->reach))
-        *suspect = (Suspect){reach, blame(in, base, reach)};
+void origin_choice_add_bits(OriginChoice *choice, const Shadow *in, UInt base, ULong reach) {
+    if (is_likelier_cause(reach, choice->reach))
+        *choice = (OriginChoice){reach, blame(in, base, reach)};
 }
 
-void suspect_value(Suspect *suspect, const Shadow *in, UInt bytes) {
+void origin_choice_add_value(OriginChoice *choice, const Shadow *in, UInt bytes) {
     for (UInt i = 0; i < words_in(bytes); i++) {
         ULong undefined = in->undefined.u64[i] & low_bits(bytes - 8 * i < 8 ? 8 * (bytes - 8 * i) : 64);
-        suspect_bits(suspect, in, 64 * i, without_padding(undefined));
+        origin_choice_add_bits(choice, in, 64 * i, without_padding(undefined));
     }
 }
 

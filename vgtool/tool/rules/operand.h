@@ -116,12 +116,12 @@ ALWAYS_INLINE Origin blame_either(const Step *step, UInt base, ULong reach_0, UL
 typedef struct {
     ULong reach; /* 0 if there is none */
     Origin origin;
-} Suspect;
+} OriginChoice;
 
-void suspect_bits(Suspect *suspect, const Shadow *in, UInt base, ULong reach);
+void origin_choice_add_bits(OriginChoice *choice, const Shadow *in, UInt base, ULong reach);
 
 /* Considers every undefined bit of the value. */
-void suspect_value(Suspect *suspect, const Shadow *in, UInt bytes);
+void origin_choice_add_value(OriginChoice *choice, const Shadow *in, UInt bytes);
 
 /* The origin of a wholly undefined slot whose two halves were each computed from one place. */
 ALWAYS_INLINE Origin origin_of_halves(Origin low, Origin high) {

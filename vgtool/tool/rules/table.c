@@ -1,5 +1,5 @@
 /* The rule for each operation that VEX emits for amd64. kinds.h says what the numbers mean. */
-#include "core/version.h"
+#include "vgcore/version.h"
 
 #include "rules/kinds.h"
 

@@ -1,6 +1,6 @@
 #include "shadow/registers.h"
 
-#include "amd64/bytes.h"
+#include "base/bytes.h"
 
 void registers_recount(Thread *thread, RegisterSet units) {
     RegisterSet undefined = thread->words->undefined & ~units;

@@ -5,8 +5,8 @@
 #include "pub_tool_vki.h"
 #include "pub_tool_xarray.h"
 
-#include "amd64/bytes.h"
-#include "core/core.h"
+#include "base/bytes.h"
+#include "vgcore/core.h"
 
 enum {
     /* From these sizes on, changing the mapping is cheaper than writing the shadow. */

@@ -3,10 +3,10 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_threadstate.h"
 
-#include "amd64/bytes.h"
-#include "core/core.h"
+#include "base/bytes.h"
 #include "shadow/registers.h"
 #include "shadow/shadow.h"
+#include "vgcore/core.h"
 
 _Static_assert(sizeof(ThreadWords) <= ARCH_STATE_BYTES, "the words fit the shadow area");
 

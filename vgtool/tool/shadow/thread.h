@@ -2,9 +2,9 @@
 #ifndef UNDEFGRIND_SHADOW_THREAD_H
 #define UNDEFGRIND_SHADOW_THREAD_H
 
-#include "amd64/arch.h"
+#include "arch/arch.h"
 #include "origin/origin.h"
-#include "origin/trace.h"
+#include "trace/trace.h"
 
 /* The state of the running function's activation. Each call and return overwrites it. */
 enum {

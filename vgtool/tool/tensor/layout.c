@@ -1,6 +1,6 @@
 #include "tensor/layout.h"
 
-#include "core/client.h"
+#include "vgcore/client.h"
 
 /* No product or sum of sizes may pass this, so none overflows. */
 #define MAX_BITS (1LL << 50)

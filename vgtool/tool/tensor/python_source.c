@@ -6,8 +6,8 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_vki.h"
 
-#include "tensor/intern.h"
-#include "tensor/python.h"
+#include "base/intern.h"
+#include "trace/python.h"
 
 enum { MAX_FILE_BYTES = 16 << 20, MAX_LINE_BYTES = 200 };
 

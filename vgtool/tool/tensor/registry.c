@@ -3,9 +3,9 @@
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 
+#include "base/intern.h"
 #include "origin/flow.h"
 #include "shadow/shadow.h"
-#include "tensor/intern.h"
 #include "tensor/layout.h"
 #include "tensor/python_assignment.h"
 

@@ -15,8 +15,8 @@ static void write_register(const Step *step, UInt operand, Shadow *shadow, const
     registers_write(thread_running->tid, step->value[operand]->u32[0], STATE_BYTES, shadow);
 }
 
-static void suspect_byte(Suspect *suspect, const Shadow *in, UInt byte) {
-    suspect_bits(suspect, in, 8 * byte, in->undefined.u8[byte]);
+static void add_byte(OriginChoice *choice, const Shadow *in, UInt byte) {
+    origin_choice_add_bits(choice, in, 8 * byte, in->undefined.u8[byte]);
 }
 
 /* Operands 1 to 4: the opcode, the result, the key (or the state, for INVERSE_MIX) and the state. */
@@ -30,14 +30,14 @@ void rule_aes_round(const Step *step) {
     if (opcode != INVERSE_MIX)
         read_register(step, 4, &state);
     for (UInt byte = 0; byte < STATE_BYTES; byte++) {
-        Suspect suspect = {0};
+        OriginChoice choice = {0};
         for (UInt row = 0; row < 4; row++) {
             if (mixes || row == byte % 4)
-                suspect_byte(&suspect, &state, (byte / 4 + turn * row) % 4 * 4 + row);
+                add_byte(&choice, &state, (byte / 4 + turn * row) % 4 * 4 + row);
         }
-        out.undefined.u8[byte] = suspect.reach ? 0xFF : key.undefined.u8[byte];
-        suspect_byte(&suspect, &key, byte);
-        origins[byte] = suspect.origin;
+        out.undefined.u8[byte] = choice.reach ? 0xFF : key.undefined.u8[byte];
+        add_byte(&choice, &key, byte);
+        origins[byte] = choice.origin;
     }
     write_register(step, 2, &out, origins);
 }
@@ -48,10 +48,10 @@ void rule_aes_key(const Step *step) {
     Origin origins[STATE_BYTES];
     read_register(step, 2, &source);
     for (UInt byte = 0; byte < STATE_BYTES; byte++) {
-        Suspect suspect = {0};
-        suspect_byte(&suspect, &source, (byte / 4 | 1) * 4 + (byte + byte / 4 % 2) % 4);
-        out.undefined.u8[byte] = suspect.reach ? 0xFF : 0;
-        origins[byte] = suspect.origin;
+        OriginChoice choice = {0};
+        add_byte(&choice, &source, (byte / 4 | 1) * 4 + (byte + byte / 4 % 2) % 4);
+        out.undefined.u8[byte] = choice.reach ? 0xFF : 0;
+        origins[byte] = choice.origin;
     }
     write_register(step, 3, &out, origins);
 }

@@ -19,16 +19,16 @@ Addr dirty_memory(const Step *step) {
     return effects->address->u64[0];
 }
 
-void dirty_write_all(const Step *step, const Suspect *suspect) {
+void dirty_write_all(const Step *step, const OriginChoice *choice) {
     const HelperEffects *effects = step->detail;
     ThreadId tid = thread_running->tid;
     Shadow shadow;
     if (step->out_bytes)
-        shadow_fill(step->out, suspect->reach ? 8 * step->out_bytes : 0, suspect->origin);
+        shadow_fill(step->out, choice->reach ? 8 * step->out_bytes : 0, choice->origin);
     for (UInt i = 0; i < effects->n_registers; i++) {
         for (UInt done = 0; writes(effects->registers[i].effect) && done < effects->registers[i].bytes;) {
             UInt size = VG_MIN(effects->registers[i].bytes - done, VALUE_MAX_BYTES);
-            shadow_fill(&shadow, suspect->reach ? 8 * size : 0, suspect->origin);
+            shadow_fill(&shadow, choice->reach ? 8 * size : 0, choice->origin);
             registers_write(tid, effects->registers[i].offset + done, size, &shadow);
             done += size;
         }
@@ -36,55 +36,55 @@ void dirty_write_all(const Step *step, const Suspect *suspect) {
     Addr memory = dirty_memory(step);
     if (!memory || !writes(effects->memory_effect))
         return;
-    if (!suspect->reach) {
+    if (!choice->reach) {
         shadow_mark_defined(memory, effects->memory_bytes);
         return;
     }
     for (UInt done = 0; done < effects->memory_bytes; done += VALUE_MAX_BYTES) {
         UInt size = VG_MIN(effects->memory_bytes - done, VALUE_MAX_BYTES);
-        shadow_fill(&shadow, 8 * size, suspect->origin);
+        shadow_fill(&shadow, 8 * size, choice->origin);
         flow_write(tid, memory + done, size, &shadow);
     }
 }
 
-static void suspect_registers(Suspect *suspect, UInt offset, UInt bytes) {
+static void add_registers(OriginChoice *choice, UInt offset, UInt bytes) {
     Shadow shadow;
     for (UInt done = 0; done < bytes; done += VALUE_MAX_BYTES) {
         UInt size = VG_MIN(bytes - done, VALUE_MAX_BYTES);
         registers_read(thread_running->tid, offset + done, size, &shadow);
-        suspect_value(suspect, &shadow, size);
+        origin_choice_add_value(choice, &shadow, size);
     }
 }
 
 void rule_dirty_opaque(const Step *step) {
     const HelperEffects *effects = step->detail;
-    Suspect suspect = {0};
+    OriginChoice choice = {0};
     for (UInt i = 0; i < step->n_operands; i++)
-        suspect_value(&suspect, step->in[i], step->in_bytes[i]);
+        origin_choice_add_value(&choice, step->in[i], step->in_bytes[i]);
     for (UInt i = 0; i < effects->n_registers; i++) {
         if (reads(effects->registers[i].effect))
-            suspect_registers(&suspect, effects->registers[i].offset, effects->registers[i].bytes);
+            add_registers(&choice, effects->registers[i].offset, effects->registers[i].bytes);
     }
     Addr memory = reads(effects->memory_effect) ? dirty_memory(step) : 0;
     for (UInt done = 0; memory && done < effects->memory_bytes; done += VALUE_MAX_BYTES) {
         Shadow shadow;
         UInt size = VG_MIN(effects->memory_bytes - done, VALUE_MAX_BYTES);
         flow_read(thread_running->tid, memory + done, size, &shadow);
-        suspect_value(&suspect, &shadow, size);
+        origin_choice_add_value(&choice, &shadow, size);
     }
-    dirty_write_all(step, &suspect);
+    dirty_write_all(step, &choice);
 }
 
 void rule_dirty_defined(const Step *step) {
-    dirty_write_all(step, &(Suspect){0});
+    dirty_write_all(step, &(OriginChoice){0});
 }
 
 void rule_cpuid(const Step *step) {
-    Suspect suspect = {0};
+    OriginChoice choice = {0};
     UInt leaf = *thread_register(thread_running, ARCH_OFFSET(RAX));
-    suspect_registers(&suspect, ARCH_OFFSET(RAX), 4);
+    add_registers(&choice, ARCH_OFFSET(RAX), 4);
     /* Only these leaves have sub-leaves, so callers of the others leave anything in ECX. */
     if (leaf == 0x4 || leaf == 0x7 || leaf == 0xB || leaf == 0xD)
-        suspect_registers(&suspect, ARCH_OFFSET(RCX), 4);
-    dirty_write_all(step, &suspect);
+        add_registers(&choice, ARCH_OFFSET(RCX), 4);
+    dirty_write_all(step, &choice);
 }

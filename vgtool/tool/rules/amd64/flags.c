@@ -4,7 +4,7 @@
 enum { FIRST_WITH_TWO_WIDTHS = 1 + 4 * (ANDN - ADD) };
 
 /* The conditions, as instructions encode them but without the low bit, which negates. */
-typedef enum { OVERFLOW, BELOW, ZERO, BELOW_OR_EQUAL, SIGN, PARITY, LESS, LESS_OR_EQUAL } Condition;
+typedef enum { OVERFLOW, BELOW, ZERO, BELOW_OR_EQUAL, SIGN, PARITY, LESS, LESS_OR_EQUAL } FlagCondition;
 
 /* The four words are the operands from `first` on. */
 ALWAYS_INLINE Thunk read_thunk(const Step *step, UInt first) {
@@ -68,13 +68,13 @@ void rule_flags(const Step *step) {
 }
 
 /* Asks VEX's helper. The answer means something only if the condition is defined. */
-static Bool holds(const Step *step, Condition condition) {
+static Bool holds(const Step *step, FlagCondition condition) {
     ULong (*helper)(ULong, ULong, ULong, ULong, ULong) = step->detail;
     const Bits *const *value = step->value;
     return helper(2 * condition, value[1]->u64[0], value[2]->u64[0], value[3]->u64[0], value[4]->u64[0]) != 0;
 }
 
-static Reach condition_reach(const Step *step, const Thunk *t, Condition condition) {
+static Reach condition_reach(const Step *step, const Thunk *t, FlagCondition condition) {
     static const UShort flags[] = {
         [OVERFLOW] = FLAG_O, [BELOW] = FLAG_C, [ZERO] = FLAG_Z, [SIGN] = FLAG_S, [PARITY] = FLAG_P};
     if (condition != BELOW_OR_EQUAL && condition < LESS)
@@ -91,7 +91,7 @@ static Reach condition_reach(const Step *step, const Thunk *t, Condition conditi
     }
     if (condition == LESS)
         return either(flag_reach(t, FLAG_S), flag_reach(t, FLAG_O));
-    Condition strict = condition == BELOW_OR_EQUAL ? BELOW : LESS;
+    FlagCondition strict = condition == BELOW_OR_EQUAL ? BELOW : LESS;
     Reach unequal = condition_reach(step, t, strict);
     Reach equal = flag_reach(t, FLAG_Z);
     if (reaches(unequal) != reaches(equal) && holds(step, reaches(equal) ? strict : ZERO))

@@ -97,14 +97,14 @@ void rule_sliding_distances(const Step *step) {
     Origin origins[8];
     shadow_clear(step->out);
     for (UInt lane = 0; lane < 4; lane++) {
-        Suspect suspect = {0};
+        OriginChoice choice = {0};
         for (UInt i = 0; i < 8; i++) {
             UInt byte = i < 4 ? block + i : window + lane + i - 4;
             const Shadow *in = step->in[(i < 4 ? 0 : 2) + (byte < 8)];
-            suspect_bits(&suspect, in, byte % 8 * 8, in->undefined.u8[byte % 8]);
+            origin_choice_add_bits(&choice, in, byte % 8 * 8, in->undefined.u8[byte % 8]);
         }
-        step->out->undefined.u16[lane] = suspect.reach ? low_bits(SUM_BITS) : 0;
-        origins[2 * lane] = origins[2 * lane + 1] = suspect.origin;
+        step->out->undefined.u16[lane] = choice.reach ? low_bits(SUM_BITS) : 0;
+        origins[2 * lane] = origins[2 * lane + 1] = choice.origin;
     }
     shadow_pack_origins(step->out, origins, 8);
 }

@@ -54,7 +54,8 @@ static Partial is_valid(const String *string, UInt i) {
 }
 
 /* The suspect is the first garbage in an element that may belong to the string. */
-static void read_string(const Step *step, UInt offset_operand, UInt length_operand, String *string, Suspect *suspect) {
+static void read_string(const Step *step, UInt offset_operand, UInt length_operand, String *string,
+                        OriginChoice *choice) {
     UInt control = step->value[CONTROL]->u32[0];
     UInt width = control & WIDE ? 16 : 8;
     UInt count = 8 * VECTOR_BYTES / width;
@@ -64,7 +65,7 @@ static void read_string(const Step *step, UInt offset_operand, UInt length_opera
     Bits value;
     registers_read(thread_running->tid, offset, VECTOR_BYTES, &shadow);
     __builtin_memcpy(&value, thread_running->guest + offset, VECTOR_BYTES);
-    suspect_bits(suspect, step->in[length_operand], 0, length.undefined);
+    origin_choice_add_bits(choice, step->in[length_operand], 0, length.undefined);
 
     Partial goes_on = {1, 0};
     string->valid = (Partial){0, 0};
@@ -77,8 +78,8 @@ static void read_string(const Step *step, UInt offset_operand, UInt length_opera
         string->valid.min |= goes_on.min << i;
         string->valid.undefined |= goes_on.undefined << i;
         string->element[i] = control & IS_SIGNED ? word_biased(element, width) : element;
-        if (word_max(goes_on) && !suspect->reach)
-            suspect_bits(suspect, &shadow, i * width, element.undefined);
+        if (word_max(goes_on) && !choice->reach)
+            origin_choice_add_bits(choice, &shadow, i * width, element.undefined);
     }
 }
 
@@ -134,10 +135,10 @@ void rule_compare_strings(const Step *step) {
     UInt control = step->value[CONTROL]->u32[0];
     UInt count = control & WIDE ? 8 : 16;
     String haystack, needle;
-    Suspect suspect = {0};
-    read_string(step, HAYSTACK_OFFSET, HAYSTACK_LENGTH, &haystack, &suspect);
-    read_string(step, NEEDLE_OFFSET, NEEDLE_LENGTH, &needle, &suspect);
-    if (!suspect.reach) {
+    OriginChoice choice = {0};
+    read_string(step, HAYSTACK_OFFSET, HAYSTACK_LENGTH, &haystack, &choice);
+    read_string(step, NEEDLE_OFFSET, NEEDLE_LENGTH, &needle, &choice);
+    if (!choice.reach) {
         rule_dirty_defined(step);
         return;
     }
@@ -146,8 +147,8 @@ void rule_compare_strings(const Step *step) {
                       (is_valid(&haystack, count - 1).undefined ? FLAG_Z : 0) |
                       (is_valid(&needle, count - 1).undefined ? FLAG_S : 0);
     if (!(control & GIVES_INDEX))
-        write_mask(control, count, found.undefined, suspect.origin);
+        write_mask(control, count, found.undefined, choice.origin);
     else if (found.undefined & ~(control & FROM_TOP_OR_EXPAND ? smear_down(found.min) : smear_up(found.min)))
         undefined |= (ULong)(found.min ? count - 1 : 2 * count - 1) << INDEX_SHIFT;
-    shadow_set_scalar(step->out, undefined, suspect.origin);
+    shadow_set_scalar(step->out, undefined, choice.origin);
 }

@@ -2,9 +2,9 @@
    garbage in them, or in the unused parts of an image, never reaches a control word. */
 #include "rules/amd64/helpers.h"
 
-#include "core/client.h"
 #include "shadow/registers.h"
 #include "shadow/shadow.h"
+#include "vgcore/client.h"
 
 enum {
     N_REGISTERS = 8,
@@ -33,9 +33,9 @@ static UInt register_offset(UInt top, UInt depth) {
 
 /* Changes the shadow of a number of `from` bytes into that of its conversion to `to` bytes. */
 static void convert(Shadow *shadow, UInt from, UInt to) {
-    Suspect suspect = {0};
-    suspect_value(&suspect, shadow, from);
-    shadow_fill(shadow, suspect.reach ? 8 * to : 0, suspect.origin);
+    OriginChoice choice = {0};
+    origin_choice_add_value(&choice, shadow, from);
+    shadow_fill(shadow, choice.reach ? 8 * to : 0, choice.origin);
 }
 
 void rule_x87_save(const Step *step) {

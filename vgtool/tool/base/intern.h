@@ -1,0 +1,13 @@
+/* Strings that live for the whole run. */
+#ifndef UNDEFGRIND_BASE_INTERN_H
+#define UNDEFGRIND_BASE_INTERN_H
+
+#include "pub_tool_basics.h"
+
+/* Equal strings give the same pointer. NULL gives NULL. */
+const HChar *intern_string(const HChar *text);
+
+/* The same for `length` bytes with no terminator. */
+const HChar *intern_bytes(const HChar *text, SizeT length);
+
+#endif

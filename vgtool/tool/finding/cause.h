@@ -1,0 +1,49 @@
+/* What is to blame for a use. Both kinds of record live for the whole run. */
+#ifndef UNDEFGRIND_FINDING_CAUSE_H
+#define UNDEFGRIND_FINDING_CAUSE_H
+
+#include "finding/finding.h"
+
+/* One root cause, which is one finding. */
+typedef struct Cause {
+    struct Cause *next;
+    UWord key;
+    ULong source; /* equal for the causes in one variable, or from one allocation site */
+    HChar fingerprint[17];
+
+    /* The rest is kept by finding/counts. */
+    ULong scope; /* the last that hit it; 0 until this process reports it */
+    Bool listed; /* in the finding of a buffer */
+    ULong uses, uses_summarised;
+    UInt unique;
+    HChar *message, *place, *text; /* `place` is the first use's file and line, or NULL */
+} Cause;
+
+/* A field of the objects that one stack has made. Several stacks may lead to the same cause. Unknown names are NULL. */
+typedef struct CauseSite {
+    struct CauseSite *next;
+    UWord key;
+    Cause *cause;
+    ObjectKind kind;
+    Bool padding, certain;
+    const HChar *field; /* for padding, "Type::(padding)" */
+    const HChar *type, *aggregate, *variable, *tensor_name;
+    const HChar *member; /* for a list of a buffer's members: its path without indices, or "padding after PATH" */
+    const Trace *born;
+    Frames born_frames;
+    const Trace *freed_read; /* the first read, if the memory was free then */
+} CauseSite;
+
+/* For Occurrence.cause sites. */
+static inline const CauseSite *cause_site_at(const XArray *cause_sites, Word index) {
+    return *(const CauseSite **)VG_(indexXA)(cause_sites, index);
+}
+
+/* Equal for the same cause site. This is cheap. `place.source` is NULL where the origin is unknown, and for a bad free.
+ */
+UWord cause_site_key(const Use *use, Place place);
+
+/* Asks the describer the first time that it sees the key. */
+const CauseSite *cause_site_find(UWord key, const Use *use, Place place);
+
+#endif

@@ -1,0 +1,57 @@
+/* This process's findings and counts, and the scope of the test that is running. */
+#ifndef UNDEFGRIND_FINDING_COUNTS_H
+#define UNDEFGRIND_FINDING_COUNTS_H
+
+#include "finding/suppression_cache.h"
+
+typedef struct {
+    XArray *findings; /* Cause *, in the order of their reports */
+    ULong uses, suppressed;
+    UInt faults;
+
+    ULong scope; /* a serial number, never 0 */
+    HChar *scope_name;
+    UInt scope_causes;
+    Buffer *scope_text;
+} FindingCounts;
+
+extern FindingCounts finding_counts;
+
+/* Starts empty: at start-up, and in a forked child, which answers only for its own findings. */
+void counts_reset(void);
+
+/* `name` may be NULL. */
+void counts_begin_scope(const HChar *name);
+
+/* Counts a use that is suppressed, or whose cause this scope has hit before. Returns False for any other. */
+static inline Bool counts_add_repeat(SuppressionMatch *match) {
+    if (match->suppression != NULL) {
+        match->suppression->uses++;
+        match->suppression->contexts += !match->counted;
+        match->counted = True;
+        finding_counts.suppressed++;
+        return True;
+    }
+    Cause *cause = match->cause_site->cause;
+    if (cause->scope != finding_counts.scope)
+        return False;
+    cause->uses++;
+    finding_counts.uses++;
+    return True;
+}
+
+/* Takes any other, and writes it out in every format. */
+void counts_report(const CauseSite *cause_site, const Use *use, const Occurrence *seen);
+
+/* Stops for gdb, or exits, if the options ask for that after the findings just reported. gdb may run client code, so
+   nothing borrowed from the engine outlives this. */
+void counts_pause(ThreadId tid);
+
+static inline Cause *counts_finding(Word index) {
+    return *(Cause **)VG_(indexXA)(finding_counts.findings, index);
+}
+
+/* The <unique> of the next error in the XML. */
+UInt counts_next_unique(void);
+
+#endif

@@ -1,0 +1,96 @@
+/* One finding, with all that its writers need. It borrows from the engine, so it is gone before client code next runs.
+ */
+#ifndef UNDEFGRIND_FINDING_FINDING_H
+#define UNDEFGRIND_FINDING_FINDING_H
+
+#include "base/buffer.h"
+#include "finding/report.h"
+#include "naming/naming.h"
+#include "tensor/tensor.h"
+
+/* A place in the program that uses a value. */
+typedef struct {
+    FindingKind kind;
+    const Trace *where;
+    const HChar *parameter; /* a system call's, the function that copies to a device, or NULL */
+    UInt value_size;        /* in bytes; 0 for a buffer or a free */
+} Use;
+
+/* gdb may ask about memory that nothing has used, or even read. */
+typedef enum { NOT_INSPECTED, INSPECTED_FRESH, INSPECTED_COPY } Inspection;
+
+/* What one execution of a use saw. */
+typedef struct {
+    ThreadId tid;
+    Origin origin;
+    const Bits *undefined; /* of a value; else NULL */
+    Addr address;          /* of a buffer, or the pointer that was freed */
+    SizeT size, offset, undefined_bytes;
+    const XArray *cause_sites; /* const CauseSite *: what is undefined in a buffer, from this source. May be NULL. */
+    Inspection inspection;
+} Occurrence;
+
+/* The event that a sentence tells of, if it leads up to a stack. */
+typedef enum { NOTE_NO_EVENT, NOTE_ORIGIN, NOTE_FREE, NOTE_HISTORY } NoteEvent;
+
+/* A sentence of the explanation, and the stack that completes it, if any. */
+typedef struct {
+    HChar *sentence;
+    Frames frames;
+    const PythonStack *python;
+    NoteEvent event;
+    UInt history_index; /* for NOTE_HISTORY: counts the first read, if there is one, and then the copies */
+} Note;
+
+enum { FINDING_MAX_RUNS = 64 };
+
+typedef struct {
+    Use use;
+    Occurrence seen;
+    const HChar *fingerprint, *test, *suppression; /* each may be NULL */
+
+    Object object; /* the source, or what the freed pointer is in. OBJECT_UNKNOWN leaves the rest empty. */
+    Frames born;   /* its allocation or declaration */
+    /* These and `runs` are of the stack variable where one is known, else of the object. */
+    ULong size_bytes, offset_bits;
+    UInt n_runs;
+    UnwrittenRuns runs[FINDING_MAX_RUNS];
+    Bool runs_omitted;
+    Provenance provenance; /* its source is NULL for a free */
+    Bool certain;
+    Name *name; /* NULL for a tensor or a free */
+
+    const Tensor *tensor;
+    const HChar *tensor_name;
+    Bool has_index;
+    Long index[TENSOR_MAX_RANK];
+    Unwritten unwritten;
+
+    XArray *members; /* const HChar *: the members among seen.cause sites, then the padding */
+    HChar *headline;
+    XArray *notes; /* Note; the first is the message */
+} Finding;
+
+Finding *finding_new(const Use *use, const Occurrence *seen);
+void finding_free(Finding *finding);
+
+#define NO_FRAMES ((Frames){0, NULL})
+
+/* Takes the sentence from the buffer, and empties that. The result is valid until the next note is added. */
+Note *finding_add_note(Finding *finding, Buffer *sentence, Frames frames, const PythonStack *python);
+
+static inline const Note *finding_note(const Finding *finding, Word index) {
+    return VG_(indexXA)(finding->notes, index);
+}
+
+/* Whether a member of the name's aggregate is another that needs initialising. */
+Bool member_is_also_unwritten(const Member *member);
+
+/* Adds the value's undefined bits, as hexadecimal digits. */
+void finding_add_bits(Buffer *out, const Finding *finding);
+
+/* As in the JSON. */
+const HChar *finding_kind_name(FindingKind kind);
+const HChar *object_kind_name(ObjectKind kind);
+
+#endif

@@ -1,0 +1,137 @@
+#include "finding/identity.h"
+
+#include "naming/frame_kind.h"
+#include "trace/python.h"
+
+/* A site is the innermost frames of the program's own code: enough that xmalloc merges nothing, and few enough that
+   one helper called from many tests stays one site. Code without lines, such as a framework's, wraps more deeply. */
+enum { SITE_FRAMES_WITH_LINES = 4, SITE_FRAMES = 10 };
+
+static void add_name(Identity *identity, const HChar *name) {
+    identity->source = hash_string(identity->source, name);
+    identity->stable = hash_string(identity->stable, name);
+}
+
+static void add_function(Identity *identity, const Frame *frame) {
+    HChar bare[BARE_NAME_BYTES];
+    function_bare_name(frame->function, bare);
+    add_name(identity, bare);
+    add_name(identity, frame->file);
+}
+
+/* Lines rather than addresses, since a compiler may make several calls of one. */
+static void add_frame(Identity *identity, const Frame *frame) {
+    add_function(identity, frame);
+    identity->source = hash_word(identity->source, frame->line != 0 ? frame->line : frame->ip);
+}
+
+static Bool is_recursive(Frames frames, UInt index) {
+    const Frame *frame = &frames.frames[index];
+    for (UInt i = 0; i < index && frame->function != NULL; i++) {
+        if (string_equals(frames.frames[i].function, frame->function))
+            return True;
+    }
+    return False;
+}
+
+/* Returns how many frames it took. The interpreter's are left out: they change as it specialises its bytecode. */
+static UInt add_native_frames(Identity *identity, const Trace *trace, Bool own_code_only) {
+    Frames frames = frames_of(trace);
+    UInt taken = 0, with_lines = 0;
+    for (UInt i = 0; i < frames.n_frames && taken < SITE_FRAMES && with_lines < SITE_FRAMES_WITH_LINES; i++) {
+        const Frame *frame = &frames.frames[i];
+        if (trace->python != NULL && frame_is_interpreter(frame))
+            break;
+        if (object_is_preload(frame->object) || (own_code_only && frame_is_system(frame)) || is_recursive(frames, i))
+            continue;
+        add_frame(identity, frame);
+        taken++;
+        with_lines += own_code_only && frame->line != 0;
+    }
+    return taken;
+}
+
+static void add_python_line(Identity *identity, const PythonFrame *frame) {
+    add_name(identity, string_base_name(frame->file));
+    add_name(identity, frame->function);
+    identity->stable = hash_string(identity->stable, python_source_line(frame));
+    identity->source = hash_word(hash_string(identity->source, frame->file), frame->line);
+}
+
+static void add_site(Identity *identity, const Trace *trace, Bool python_line_is_enough) {
+    if (trace == NULL)
+        return;
+    if (trace->python != NULL)
+        add_python_line(identity, python_user_frame(trace->python));
+    if (trace->python != NULL && python_line_is_enough)
+        return;
+    if (add_native_frames(identity, trace, True) == 0)
+        add_native_frames(identity, trace, False);
+}
+
+static void add_stack_variable(Identity *identity, const Name *name) {
+    add_name(identity, name->variable);
+    if (name->declaration.n_frames == 0)
+        return;
+    const Frame *frame = &name->declaration.frames[0];
+    if (name->variable != NULL || frame->function == NULL)
+        add_frame(identity, frame);
+    else
+        add_function(identity, frame);
+}
+
+/* A runtime makes all of a graph's tensors at one stack, so only their names tell them apart. Those of a model's layers
+   differ in a number, and have one cause. */
+static void add_name_without_digits(Identity *identity, const HChar *name) {
+    Buffer *letters = buffer_new();
+    for (; name != NULL && *name != '\0'; name++) {
+        if (!VG_(isdigit)(*name))
+            VG_(addBytesToXA)(letters, name, 1);
+    }
+    add_name(identity, buffer_string(letters));
+    buffer_free(letters);
+}
+
+const HChar *path_within_element(const HChar *pattern) {
+    while (string_starts_with(pattern, "[]") || string_starts_with(pattern, "."))
+        pattern += pattern[0] == '.' ? 1 : 2;
+    return pattern;
+}
+
+Identity identity_of_origin(const Object *object, const Name *name, const HChar *tensor_name) {
+    Identity identity = {HASH_START, 0, HASH_START};
+    add_name(&identity, object_kind_name(object->kind));
+    add_name(&identity, object->label);
+    if (object->born == NULL || object->born->python == NULL)
+        add_name_without_digits(&identity, tensor_name);
+    if (object->kind == OBJECT_STACK)
+        add_stack_variable(&identity, name);
+    else
+        add_site(&identity, object->born, object->kind == OBJECT_TENSOR);
+    add_site(&identity, object->freed, False);
+
+    /* What is wrong with a freed block is not one of its fields. */
+    const HChar *part = NULL;
+    if (name != NULL && object->kind != OBJECT_FREED) {
+        if (name->padding)
+            part = "(padding)";
+        else if (name->field != NULL)
+            part = name->pattern;
+        /* Optimisation may hide the variable, so a fingerprint does without it where it can. */
+        identity.source = hash_string(identity.source, name->variable);
+        identity.stable = hash_string(identity.stable, part == NULL ? name->variable : name->field);
+    }
+    /* One object may be an array in one run and alone in the next. */
+    part = path_within_element(part);
+    identity.cause = hash_string(identity.source, part);
+    identity.stable = hash_string(identity.stable, part);
+    return identity;
+}
+
+Identity identity_of_use(const Use *use) {
+    Identity identity = {HASH_START, 0, HASH_START};
+    add_name(&identity, use->kind == FINDING_INVALID_FREE ? "free" : "unknown");
+    add_site(&identity, use->where, False);
+    identity.cause = identity.source;
+    return identity;
+}

@@ -1,0 +1,58 @@
+/* Suppression entries: Memcheck's, and undefgrind's own with their conditions. */
+#ifndef UNDEFGRIND_FINDING_SUPPRESSION_H
+#define UNDEFGRIND_FINDING_SUPPRESSION_H
+
+#include "finding/cause.h"
+
+typedef enum {
+    /* Frames of the use's stack. */
+    LINE_FUNCTION,
+    LINE_OBJECT,
+    LINE_SOURCE,
+    LINE_ANY_FRAMES,
+    /* Conditions on the cause site. */
+    LINE_FIELD,
+    LINE_TYPE,
+    LINE_VARIABLE,
+    LINE_TENSOR,
+    LINE_ORIGIN,
+    LINE_FINGERPRINT,
+} LineKind;
+
+typedef struct {
+    LineKind kind;
+    const HChar *pattern;
+    UInt number; /* of a LINE_SOURCE's line; 0 for any */
+} SuppressionLine;
+
+/* Beside the bit of each FindingKind. Memcheck reports a read of freed memory itself, where undefgrind reports the use
+   of what was read: so Memcheck's Addr entries are matched against the stack of that read. */
+enum { KIND_FREED_READ = 1 << 16, KINDS_OF_USES = KIND_FREED_READ - 1 };
+
+typedef struct {
+    const HChar *name, *file;
+    UInt line;
+    Bool is_default;             /* from Valgrind's default.supp */
+    UInt kinds;                  /* 1 << FindingKind */
+    UInt value_size;             /* 0 for any */
+    const HChar *parameter;      /* NULL for any */
+    XArray *conditions, *frames; /* SuppressionLine */
+    ULong uses, uses_summarised, contexts;
+} Suppression;
+
+/* Suppression *: those that can match something here, in the order of reading. */
+XArray *suppressions(void);
+
+/* A file that is unreadable or malformed is fatal. Returns whether it has entries for the core's own errors. */
+Bool suppressions_read(const HChar *path, Bool is_default);
+
+/* Finds an entry that suppresses the use whatever its cause, as far as that goes without starting the describer. */
+Suppression *suppression_for_use(const Use *use);
+
+/* Finds one among the rest. */
+Suppression *suppression_for_cause_site(const Use *use, const CauseSite *cause_site);
+
+/* Adds an entry that suppresses every use of the cause site's cause. */
+void suppression_generate(Buffer *out, const CauseSite *cause_site);
+
+#endif

@@ -1,0 +1,150 @@
+#include "finding/suppression.h"
+
+#include "pub_tool_seqmatch.h"
+
+#include "finding/frame_match.h"
+#include "naming/frame_kind.h"
+#include "trace/python.h"
+
+static Bool matches(const HChar *pattern, const HChar *name) {
+    return name != NULL && VG_(string_match)(pattern, name);
+}
+
+static Bool any_function_matches(const HChar *pattern, Frames frames) {
+    for (UInt i = 0; i < frames.n_frames; i++) {
+        if (function_matches(pattern, frames.frames[i].function))
+            return True;
+    }
+    return False;
+}
+
+static Bool origin_matches(const HChar *pattern, const CauseSite *cause_site) {
+    const PythonStack *stack = cause_site->born == NULL ? NULL : cause_site->born->python;
+    for (; stack != NULL; stack = python_caller(stack)) {
+        if (matches(pattern, python_frame(stack)->function))
+            return True;
+    }
+    return any_function_matches(pattern, cause_site->born_frames) ||
+           any_function_matches(pattern, frames_as_symbols(cause_site->born, False));
+}
+
+/* "Stats::count" is of the type Stats, wherever that is nested. */
+static Bool owner_matches(const HChar *pattern, const HChar *field) {
+    Buffer *members = buffer_new();
+    VG_(xaprintf)(members, "%s::*", pattern);
+    Bool result = matches(buffer_string(members), field);
+    buffer_free(members);
+    return result;
+}
+
+static Bool condition_holds(const SuppressionLine *line, const CauseSite *cause_site) {
+    const HChar *pattern = line->pattern;
+    switch (line->kind) {
+    case LINE_FIELD:
+        return matches(pattern, cause_site->field);
+    case LINE_TYPE:
+        return matches(pattern, cause_site->type) || matches(pattern, cause_site->aggregate) ||
+               owner_matches(pattern, cause_site->field);
+    case LINE_VARIABLE:
+        return matches(pattern, cause_site->variable);
+    case LINE_TENSOR:
+        return matches(pattern, cause_site->tensor_name);
+    case LINE_ORIGIN:
+        return origin_matches(pattern, cause_site);
+    default:
+        return matches(pattern, cause_site->cause->fingerprint);
+    }
+}
+
+static Bool conditions_hold(const Suppression *entry, const CauseSite *cause_site) {
+    for (Word i = 0; i < VG_(sizeXA)(entry->conditions); i++) {
+        if (!condition_holds(VG_(indexXA)(entry->conditions, i), cause_site))
+            return False;
+    }
+    return True;
+}
+
+static Bool kind_matches(const Suppression *entry, const Use *use) {
+    return (entry->kinds & 1U << use->kind) != 0 && (entry->value_size == 0 || entry->value_size == use->value_size) &&
+           (entry->parameter == NULL || string_equals(use->parameter, entry->parameter));
+}
+
+static Suppression *entry_at(Word index) {
+    return *(Suppression **)VG_(indexXA)(suppressions(), index);
+}
+
+/* Here and below the last entry comes first, as in Memcheck. */
+Suppression *suppression_for_use(const Use *use) {
+    Frames frames = frames_as_symbols(use->where, False);
+    for (Word i = VG_(sizeXA)(suppressions()); i-- > 0;) {
+        Suppression *entry = entry_at(i);
+        if (kind_matches(entry, use) && VG_(sizeXA)(entry->conditions) == 0 && frames_match(entry->frames, frames))
+            return entry;
+    }
+    return NULL;
+}
+
+static Bool stack_matches(const Suppression *entry, const Trace *trace) {
+    return frames_match(entry->frames, frames_of(trace)) ||
+           frames_match(entry->frames, frames_as_symbols(trace, True)) ||
+           frames_match(entry->frames, frames_as_symbols(trace, False));
+}
+
+Suppression *suppression_for_cause_site(const Use *use, const CauseSite *cause_site) {
+    for (Word i = VG_(sizeXA)(suppressions()); i-- > 0;) {
+        Suppression *entry = entry_at(i);
+        Bool of_read = entry->kinds == KIND_FREED_READ && cause_site->freed_read != NULL;
+        if ((of_read || kind_matches(entry, use)) && conditions_hold(entry, cause_site) &&
+            stack_matches(entry, of_read ? cause_site->freed_read : use->where))
+            return entry;
+    }
+    return NULL;
+}
+
+/* What a line cannot hold becomes a wildcard. */
+static void add_condition(Buffer *out, const HChar *prefix, const HChar *name) {
+    VG_(xaprintf)(out, "   %s:", prefix);
+    for (const HChar *c = name; *c != '\0'; c++) {
+        Bool lost = (UChar)*c < ' ' || *c == '\\' || (*c == ' ' && (c == name || c[1] == '\0'));
+        VG_(addBytesToXA)(out, lost ? "?" : c, 1);
+    }
+    buffer_add(out, "\n");
+}
+
+/* Adds the innermost function of the program's own on the origin's stack. */
+static void add_origin(Buffer *out, const CauseSite *cause_site) {
+    if (cause_site->born != NULL && cause_site->born->python != NULL && cause_site->kind != OBJECT_STACK) {
+        add_condition(out, "origin", python_user_frame(cause_site->born->python)->function);
+        return;
+    }
+    for (UInt i = 0; i < cause_site->born_frames.n_frames; i++) {
+        const Frame *frame = &cause_site->born_frames.frames[i];
+        HChar bare[BARE_NAME_BYTES];
+        function_bare_name(frame->function, bare);
+        if (bare[0] != '\0' && !frame_is_system(frame)) {
+            add_condition(out, "origin", bare);
+            return;
+        }
+    }
+}
+
+/* Names say what an entry is for, and outlive a refactoring. The fingerprint stands in where they could hide another
+   cause, or miss a part of this one. */
+void suppression_generate(Buffer *out, const CauseSite *cause_site) {
+    Bool by_name = cause_site->certain && cause_site->kind != OBJECT_FREED;
+    const HChar *tensor = cause_site->tensor_name;
+    buffer_add(out, "{\n   <insert_a_suppression_name_here>\n   undefgrind:Any\n");
+    if (by_name && cause_site->field != NULL && !cause_site->padding) {
+        add_condition(out, "field", cause_site->field);
+        add_origin(out, cause_site);
+    } else if (by_name && cause_site->kind == OBJECT_STACK && cause_site->variable != NULL && !cause_site->padding) {
+        add_condition(out, "variable", cause_site->variable);
+        add_origin(out, cause_site);
+    } else if (by_name && tensor != NULL && tensor[0] != '\0' && VG_(strpbrk)(tensor, "0123456789") == NULL) {
+        add_condition(out, "tensor", tensor);
+        add_origin(out, cause_site);
+    } else {
+        add_condition(out, "fingerprint", cause_site->cause->fingerprint);
+    }
+    buffer_add(out, "   ...\n}\n");
+}

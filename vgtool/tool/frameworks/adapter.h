@@ -1,0 +1,19 @@
+/* A framework's adapter: one file that defines an Adapter, and one row in adapters.c. */
+#ifndef UNDEFGRIND_FRAMEWORKS_ADAPTER_H
+#define UNDEFGRIND_FRAMEWORKS_ADAPTER_H
+
+#include "pub_tool_basics.h"
+
+/* Either function may be NULL. */
+typedef struct {
+    /* Runs before the client starts: add hooks and object observers here. */
+    void (*init)(void);
+    /* For private requests from its wrappers, from UNDEFGRIND_REQUEST_PRIVATE up. Returns False for any other. */
+    Bool (*handle_request)(ThreadId tid, const UWord *arguments, UWord *result);
+} Adapter;
+
+/* Says, once for each framework, that its version or layout is unknown and that its memory gets plain heap origins.
+   `reason` completes "... is not recognised: ". A wrapper sends UNDEFGRIND_REQUEST_UNKNOWN_VERSION instead. */
+void adapter_unknown_version(const HChar *framework, const HChar *reason);
+
+#endif

@@ -1,0 +1,28 @@
+#include "frameworks/cxx.h"
+
+#include "pub_tool_libcbase.h"
+
+#include "vgcore/client.h"
+
+enum { MAX_TEXT_LENGTH = 1 << 16 };
+
+Bool cxx_read_view(HChar text[CXX_TEXT_BYTES], CxxStringView view) {
+    HChar end;
+    return view.length > 0 && view.length <= MAX_TEXT_LENGTH && client_read(&end, view.text + view.length, 1) &&
+           end == '\0' && client_read_string(text, CXX_TEXT_BYTES, view.text) &&
+           VG_(strlen)(text) == VG_MIN(view.length, CXX_TEXT_BYTES - 1);
+}
+
+Bool cxx_read_string(HChar text[CXX_TEXT_BYTES], Addr string) {
+    struct {
+        Addr text;
+        UWord length;
+    } head;
+    return client_read(&head, string, sizeof head) &&
+           cxx_read_view(text, (CxxStringView){.length = head.length, .text = head.text});
+}
+
+Bool cxx_read_vector(CxxVector *vector, Addr from) {
+    return client_read(vector, from, sizeof *vector) && vector->begin <= vector->end &&
+           vector->end <= vector->capacity_end;
+}

@@ -1,0 +1,31 @@
+/* What the instrumenter assumes to be defined, and what it does when that proves wrong: a guard leaves the block, the
+   guess is corrected, and the instruction starts again in a new translation. */
+#ifndef UNDEFGRIND_INSTRUMENT_SPECULATION_H
+#define UNDEFGRIND_INSTRUMENT_SPECULATION_H
+
+#include "instrument/superblock.h"
+#include "shadow/thread.h"
+
+/* --speculate */
+extern Bool speculation_enabled;
+
+typedef enum {
+    LOAD_ASSUMED,       /* and its guard may cover later loads too */
+    LOAD_ASSUMED_ALONE, /* such a guard has failed */
+    LOAD_TRACKED,
+} LoadSpeculation;
+
+LoadSpeculation speculation_for_loads(Addr ip);
+
+/* The registers that a block which starts at `ip` has found undefined. */
+RegisterSet speculation_undefined_registers(Addr ip);
+
+typedef enum { GUARD_REGISTERS, GUARD_LOADS, GUARD_ONE_LOAD } GuardKind;
+
+/* Restarts the instruction at block->ip if `undefined` is not 0. */
+IRStmt *speculation_emit_guard(Superblock *block, GuardKind kind, IRExpr *undefined);
+
+/* Call whenever generated code has stopped, once the plan has caught up. */
+void speculation_restart_if_wrong(Thread *thread);
+
+#endif

@@ -1,0 +1,10 @@
+/* How many arguments a call in the manner of printf has. */
+#ifndef UNDEFGRIND_LOOKAHEAD_FORMAT_H
+#define UNDEFGRIND_LOOKAHEAD_FORMAT_H
+
+#include "lookahead/path.h"
+
+/* If the path soon comes to a call with a format string among its arguments, the registers that this asks for. */
+Parts format_arguments_ahead(Path path);
+
+#endif

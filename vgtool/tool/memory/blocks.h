@@ -1,0 +1,34 @@
+/* The client's heap. Its records lie apart from the blocks, where the client cannot overwrite them.
+   Nothing here touches shadow. */
+#ifndef UNDEFGRIND_MEMORY_BLOCKS_H
+#define UNDEFGRIND_MEMORY_BLOCKS_H
+
+#include "memory/object.h"
+
+enum { BLOCK_ALIGNMENT = 16 };
+
+typedef struct {
+    Addr start;
+    SizeT size;
+    SizeT capacity;   /* the bytes past `size` are nobody's */
+    Bool is_zero;     /* from blocks_allocate */
+    Bool has_regions; /* from blocks_free */
+} BlockExtent;
+
+/* How many bytes of freed blocks are kept from reuse, so that a late read is still seen as one. */
+extern Long blocks_quarantine_bytes;
+
+/* `alignment` is a power of two. Returns False if there is no room. */
+Bool blocks_allocate(SizeT size, SizeT alignment, const Trace *born, BlockExtent *block);
+
+/* These return False unless a live block starts at `a`. */
+Bool blocks_size_of(Addr a, SizeT *size);
+Bool blocks_free(Addr a, const Trace *freed, BlockExtent *block);
+
+/* The live or freed block that holds `a`. With none, returns False and makes object->kind OBJECT_UNKNOWN. */
+Bool blocks_object_at(Addr a, Object *object);
+
+/* A region now lies at `a`, and must end with the block there, if there is one. */
+void blocks_note_region(Addr a);
+
+#endif

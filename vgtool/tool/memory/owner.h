@@ -1,0 +1,54 @@
+/* What object_at is made of, for the rest of this folder and for the events that make and end objects. */
+#ifndef UNDEFGRIND_MEMORY_OWNER_H
+#define UNDEFGRIND_MEMORY_OWNER_H
+
+#include "memory/object.h"
+
+typedef struct {
+    Addr start, end;
+} Span;
+
+static inline Bool span_holds(Span span, Addr a) {
+    return a - span.start < span.end - span.start;
+}
+
+static inline Span span_overlap(Span a, Span b) {
+    return (Span){a.start > b.start ? a.start : b.start, a.end < b.end ? a.end : b.end};
+}
+
+typedef struct {
+    Object object; /* a frame's `born` is left NULL */
+    Span visible;  /* around the address, the part of the object that nothing hides */
+    Addr frame_ip;
+} Owner;
+
+void owner_at(ThreadId tid, Addr a, Owner *owner);
+
+/* A number for Object.instance. */
+static inline ULong owner_new_instance(void) {
+    extern ULong owner_last_instance;
+    return ++owner_last_instance;
+}
+
+/* region_at, and the span around `a` for which it gives the same. */
+const Object *region_around(Addr a, Span *span);
+
+/* Tells one activation of a function from those that later use its place. */
+typedef struct {
+    Addr cfa; /* 0 for memory that is no frame's */
+    Addr return_address;
+} FrameMark;
+
+static inline Bool frame_mark_holds(FrameMark mark) {
+    return *(const Addr *)(mark.cfa - sizeof(Addr)) == mark.return_address;
+}
+
+/* Finds the frame that holds `a` on the stack of one thread. */
+Bool frame_at(ThreadId tid, Addr a, Owner *owner);
+
+FrameMark frame_mark_of(const Object *frame);
+
+/* The function at *point has just made a VLA or an alloca block, which starts at its stack pointer. */
+void frame_note_dynamic(const CodePoint *point, SizeT size);
+
+#endif

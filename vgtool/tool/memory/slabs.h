@@ -1,0 +1,33 @@
+/* Small heap blocks, as equal cells of aligned slabs: an address leads to its record in constant time. */
+#ifndef UNDEFGRIND_MEMORY_SLABS_H
+#define UNDEFGRIND_MEMORY_SLABS_H
+
+#include "trace/trace.h"
+
+enum { SLAB_LARGEST_BLOCK = (16 << 10) - 8, SLAB_LARGEST_ALIGNMENT = 1 << 10 };
+
+/* What is known of a block of any size. */
+typedef struct {
+    const Trace *born;  /* NULL in a cell that was never used */
+    const Trace *freed; /* NULL while the block lives */
+    ULong instance : 48;
+    ULong small_size : 15;
+    ULong has_regions : 1;
+} BlockRecord;
+
+typedef struct {
+    BlockRecord *record;
+    Addr start;
+    SizeT capacity;
+} Cell;
+
+/* Returns False if there is no room. */
+Bool slabs_take(SizeT size, SizeT alignment, Cell *cell);
+
+/* The record stays as it is until the cell is taken again. */
+void slabs_give_back(Addr start);
+
+/* Returns False if `a` is in no cell. */
+Bool slabs_cell_at(Addr a, Cell *cell);
+
+#endif

@@ -1,0 +1,131 @@
+#include "output/monitor.h"
+
+#include "pub_tool_gdbserver.h"
+#include "pub_tool_mallocfree.h"
+
+#include "output/summary.h"
+#include "output/writers.h"
+#include "shadow/shadow.h"
+#include "vgcore/client.h"
+
+enum { BYTES_IN_ROW = 8, MAX_SHOWN_BYTES = 1 << 16 };
+
+static const HChar help[] = "\n"
+                            "undefgrind monitor commands:\n"
+                            "  xb <addr> [<len>]\n"
+                            "        shows <len> (or 1) bytes, and above each its undefined bits\n"
+                            "  get_vbits <addr> [<len>]\n"
+                            "        shows the undefined bits alone\n"
+                            "  origin <addr> [<len>]\n"
+                            "        says where the first undefined byte in the range came from\n"
+                            "  check_memory defined <addr> [<len>]\n"
+                            "        the same, as Memcheck spells it\n"
+                            "  findings\n"
+                            "        lists the findings so far, with their numbers of uses\n"
+                            "\n";
+
+typedef struct {
+    Addr start;
+    SizeT size;
+} AddressRange;
+
+static Bool parse_range(HChar **rest, AddressRange *range) {
+    *range = (AddressRange){0, 1};
+    if (!VG_(strtok_get_address_and_size)(&range->start, &range->size, rest))
+        return False;
+    if (range->size > 0 && client_is_mapped(range->start, range->size))
+        return True;
+    VG_(gdb_printf)("The %lu bytes at 0x%lx are not all mapped\n", range->size, range->start);
+    return False;
+}
+
+static void print_row(Addr start, SizeT count) {
+    for (SizeT i = 0; i < count; i++)
+        VG_(gdb_printf)("\t  %02x", (UInt)*shadow_bits(start + i));
+    VG_(gdb_printf)("\n0x%lX:", start);
+    for (SizeT i = 0; i < count; i++) {
+        UChar byte;
+        if (client_read(&byte, start + i, 1))
+            VG_(gdb_printf)("\t0x%02x", (UInt)byte);
+        else
+            VG_(gdb_printf)("\t0x??");
+    }
+    VG_(gdb_printf)("\n");
+}
+
+static void print_bits(AddressRange range, Bool with_values) {
+    if (range.size > MAX_SHOWN_BYTES) {
+        VG_(gdb_printf)("At most %d bytes can be shown at once\n", MAX_SHOWN_BYTES);
+    } else if (with_values) {
+        for (SizeT done = 0; done < range.size; done += BYTES_IN_ROW) {
+            VG_(gdb_printf)("\t");
+            print_row(range.start + done, range.size - done < BYTES_IN_ROW ? range.size - done : BYTES_IN_ROW);
+        }
+    } else {
+        for (SizeT done = 1; done <= range.size; done++) {
+            const HChar *separator = done % 32 == 0 || done == range.size ? "\n" : done % 4 == 0 ? " " : "";
+            VG_(gdb_printf)("%02x%s", (UInt)*shadow_bits(range.start + done - 1), separator);
+        }
+    }
+}
+
+static void print_origin(ThreadId tid, AddressRange range) {
+    SizeT offset = shadow_defined_prefix(range.start, range.size);
+    if (offset == range.size) {
+        VG_(gdb_printf)("Address 0x%lX len %lu defined\n", range.start, range.size);
+        return;
+    }
+    Addr a = range.start + offset;
+    Bool fresh = (*shadow_flags(a) >> a % SHADOW_SLOT_BYTES & 1) == 0;
+    Occurrence seen = {.tid = tid, .origin = flow_origin_at(tid, a), .address = a};
+    seen.inspection = fresh ? INSPECTED_FRESH : INSPECTED_COPY;
+    Finding *finding = finding_new(&(Use){.kind = FINDING_CLIENT_CHECK}, &seen);
+    Buffer *text = buffer_new();
+    text_write_notes(text, finding);
+    VG_(gdb_printf)("The byte at 0x%lX has the undefined bits 0x%02x\n", a, (UInt)*shadow_bits(a));
+    VG_(gdb_printf)("%s", buffer_string(text));
+    buffer_free(text);
+    finding_free(finding);
+}
+
+static Bool run_command(ThreadId tid, HChar *command) {
+    enum { AMBIGUOUS = -2, UNKNOWN, HELP, XB, GET_VBITS, ORIGIN, CHECK_MEMORY, FINDINGS, LEAK_CHECK };
+    const HChar *keywords = "help xb get_vbits origin check_memory findings leak_check";
+    HChar *rest = NULL;
+    AddressRange range;
+    Int keyword = VG_(keyword_id)(keywords, VG_(strtok_r)(command, " ", &rest), kwd_report_duplicated_matches);
+    switch (keyword) {
+    case HELP:
+        VG_(gdb_printf)("%s", help);
+        break;
+    case XB:
+    case GET_VBITS:
+        if (parse_range(&rest, &range))
+            print_bits(range, keyword == XB);
+        break;
+    case CHECK_MEMORY:
+        if (VG_(keyword_id)("defined", VG_(strtok_r)(NULL, " ", &rest), kwd_report_all) != 0)
+            break;
+        __attribute__((fallthrough));
+    case ORIGIN:
+        if (parse_range(&rest, &range))
+            print_origin(tid, range);
+        break;
+    case FINDINGS:
+        summary_print_findings(VG_(gdb_printf));
+        break;
+    case LEAK_CHECK:
+        VG_(gdb_printf)("undefgrind does not check for leaks: they remain Memcheck's job\n");
+        break;
+    default:
+        break;
+    }
+    return keyword != UNKNOWN;
+}
+
+Bool monitor_command(ThreadId tid, const HChar *command) {
+    HChar *words = string_copy(command);
+    Bool known = run_command(tid, words);
+    VG_(free)(words);
+    return known;
+}

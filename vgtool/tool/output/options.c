@@ -1,0 +1,141 @@
+#include "output/options.h"
+
+#include "pub_tool_xarray.h"
+
+#include "pub_tool_clientstate.h"
+#include "pub_tool_libcfile.h"
+#include "pub_tool_libcprint.h"
+#include "pub_tool_options.h"
+
+#include "base/buffer.h"
+#include "finding/report.h"
+
+ReportOptions report_options;
+
+typedef struct {
+    const HChar *name;
+    const HChar *values;  /* separated by '|'; NULL for any */
+    const HChar *as_here; /* the value that asks for what happens anyway, or NULL */
+    const HChar *given;   /* the last use, unless it had that value */
+} MemcheckOption;
+
+static MemcheckOption memcheck_options[] = {
+    {"--leak-check", "no|summary|yes|full", "no", NULL},
+    {"--leak-resolution", "low|med|high", NULL, NULL},
+    {"--show-leak-kinds", NULL, "none", NULL},
+    {"--errors-for-leak-kinds", NULL, "none", NULL},
+    {"--leak-check-heuristics", NULL, NULL, NULL},
+    {"--show-reachable", "no|yes", "no", NULL},
+    {"--show-possibly-lost", "no|yes", "no", NULL},
+    {"--xtree-leak", "no|yes", "no", NULL},
+    {"--xtree-leak-file", NULL, NULL, NULL},
+    {"--undef-value-errors", "no|yes", "yes", NULL},
+    {"--track-origins", "no|yes", "yes", NULL},
+    {"--partial-loads-ok", "no|yes", "yes", NULL},
+    {"--expensive-definedness-checks", "no|auto|yes", "yes", NULL},
+    {"--freelist-big-blocks", NULL, NULL, NULL},
+    {"--workaround-gcc296-bugs", "no|yes", "no", NULL},
+    {"--ignore-ranges", NULL, NULL, NULL},
+    {"--ignore-range-below-sp", NULL, NULL, NULL},
+    {"--keep-stacktraces", "alloc|free|alloc-and-free|alloc-then-free|none", "alloc-and-free", NULL},
+    {"--show-mismatched-frees", "no|yes", "no", NULL},
+    {"--show-realloc-size-zero", "no|yes", "no", NULL},
+};
+enum { N_MEMCHECK_OPTIONS = sizeof memcheck_options / sizeof *memcheck_options };
+
+static Bool leaks_disclaimed;
+
+static Bool is_one_of(const HChar *value, const HChar *values) {
+    for (const HChar *next = values; *next != '\0'; next += *next == '|') {
+        SizeT length = VG_(strcspn)(next, "|");
+        if (VG_(strlen)(value) == length && VG_STREQN(length, value, next))
+            return True;
+        next += length;
+    }
+    return False;
+}
+
+static Bool accept_memcheck_option(const HChar *argument, MemcheckOption *option) {
+    SizeT length = VG_(strlen)(option->name);
+    Bool named = string_starts_with(argument, option->name) && argument[length] == '=';
+    if (!VG_(check_clom)(cloP, argument, option->name, named))
+        return False;
+    const HChar *value = argument + length + 1;
+    if (option->values != NULL && !is_one_of(value, option->values))
+        VG_(fmsg_bad_option)(argument, "The value must be one of %s\n", option->values);
+    option->given = string_equals(option->as_here, value) ? NULL : string_copy(argument);
+    return True;
+}
+
+Bool report_process_option(const HChar *option) {
+    if (VG_STR_CLO(option, "--report-file", report_options.report_file)) {
+        if (report_options.report_file[0] == '\0')
+            VG_(fmsg_bad_option)(option, "The report file needs a name\n");
+        return True;
+    }
+    if (VG_BOOL_CLO(option, "--show-unused-suppressions", report_options.show_unused_suppressions) ||
+        VG_BOOL_CLO(option, "--traced-child", report_options.traced_child))
+        return True;
+    for (UInt i = 0; i < N_MEMCHECK_OPTIONS; i++) {
+        if (accept_memcheck_option(option, &memcheck_options[i]))
+            return True;
+    }
+    return False;
+}
+
+void report_print_usage(void) {
+    static const HChar usage[] =
+        "    --report-file=<file>      also write the findings as JSON Lines; %p and %q{VAR}\n"
+        "                              expand as in --log-file [none]\n"
+        "    --show-unused-suppressions=no|yes  at exit, list the entries that matched nothing [no]\n"
+        "\n"
+        "    Memcheck's other options are accepted, and have no effect. Origins are always on.\n"
+        "    Leaks and out-of-bounds accesses are not checked: they remain Memcheck's job.\n";
+    VG_(printf)("%s", usage);
+}
+
+static void pass_on(const HChar *option) {
+    VG_(addToXA)(VG_(args_for_valgrind), &option);
+}
+
+void options_finish(void) {
+    const HChar *directory = VG_(get_startup_wd)();
+    if (report_options.report_file != NULL && report_options.report_file[0] != '/' && directory != NULL) {
+        Buffer *option = buffer_new();
+        buffer_add(option, "--report-file=");
+        SizeT prefix = buffer_length(option);
+        for (; *directory != '\0'; directory++)
+            VG_(xaprintf)(option, *directory == '%' ? "%%%c" : "%c", *directory);
+        VG_(xaprintf)(option, "/%s", report_options.report_file);
+        const HChar *text = buffer_finish(option);
+        report_options.report_file = text + prefix;
+        pass_on(text);
+    }
+    if (!report_options.traced_child)
+        pass_on("--traced-child=yes");
+}
+
+void options_print_notices(void) {
+    Buffer *ignored = buffer_new();
+    for (UInt i = 0; i < N_MEMCHECK_OPTIONS; i++) {
+        if (memcheck_options[i].given != NULL)
+            VG_(xaprintf)(ignored, " %s", memcheck_options[i].given);
+    }
+    if (VG_(clo_xtree_memory) != Vg_XTMemory_None)
+        buffer_add(ignored, " --xtree-memory");
+    Bool any_ignored = buffer_length(ignored) > 0;
+    leaks_disclaimed = any_ignored || VG_(clo_verbosity) > 0;
+    if (leaks_disclaimed && !report_options.traced_child) {
+        VG_(umsg)("undefgrind does not check for leaks or out-of-bounds accesses: they remain Memcheck's job\n");
+        if (any_ignored)
+            VG_(umsg)("These options have no effect here:%s\n", buffer_string(ignored));
+        VG_(umsg)("\n");
+    }
+    buffer_free(ignored);
+}
+
+void options_note_leak_request(void) {
+    if (!leaks_disclaimed)
+        VG_(umsg)("undefgrind does not check for leaks, though the program asked: they remain Memcheck's job\n");
+    leaks_disclaimed = True;
+}

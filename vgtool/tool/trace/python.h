@@ -1,0 +1,29 @@
+/* The frames of a PythonStack. Everything returned here lives for the whole run, and equal strings are equal pointers.
+ */
+#ifndef UNDEFGRIND_TRACE_PYTHON_H
+#define UNDEFGRIND_TRACE_PYTHON_H
+
+#include "trace/trace.h"
+
+/* Strings are UTF-8, but for bytes of a path that never were. */
+typedef struct {
+    const HChar *file; /* as the code object has it: a path, or something like "<string>" */
+    const HChar *function;
+    UInt line;       /* 0 if unknown */
+    Bool is_library; /* in site-packages or the standard library */
+    /* The span of the expression being evaluated, in bytes from the line's start. end_line is 0 if unknown. */
+    UInt column, end_line, end_column;
+} PythonFrame;
+
+/* Walk a stack with: for (s = trace->python; s != NULL; s = python_caller(s)) python_frame(s). Innermost first. */
+const PythonFrame *python_frame(const PythonStack *stack);
+const PythonStack *python_caller(const PythonStack *stack);
+
+/* The innermost frame that is not a library's, else the innermost. NULL for a NULL stack.
+   One line has many frames, so group by `file` and `line`, not by the pointer. */
+const PythonFrame *python_user_frame(const PythonStack *stack);
+
+/* The frame's line of source without its indentation and line end, or NULL if the file cannot be read. */
+const HChar *python_source_line(const PythonFrame *frame);
+
+#endif

@@ -1,0 +1,37 @@
+/* What the engine needs from Valgrind's core beyond its public headers: threads' registers, the address space, and
+   discarding translations. */
+#ifndef UNDEFGRIND_VGCORE_CORE_H
+#define UNDEFGRIND_VGCORE_CORE_H
+
+#include "pub_tool_basics.h"
+
+/* Defaults that the core gives only to its own tools. Call before options are parsed. */
+void core_set_defaults(void);
+
+/* The thread's guest state, which its first shadow area follows directly. */
+UChar *core_guest_state(ThreadId tid);
+
+/* The bounds of the thread's stack, or of the one from VALGRIND_STACK_REGISTER, that holds `sp`. False if none does. */
+Bool core_registered_stack(Addr sp, Addr *start, Addr *end);
+
+/* Makes the core refuse every client mapping at or above `limit`, and move hints there down. */
+void core_claim_addresses_from(Addr limit);
+
+/* Map behind the core's back, so only at claimed addresses. The memory is private, unreserved, and left out of core
+   dumps. With `fd` -1 it is zero. These return 0 or an errno value. */
+UWord core_map_claimed(Addr start, SizeT size, Int fd, Bool replace);
+void core_release_pages(Addr start, SizeT size);
+
+void core_prefer_huge_pages(Addr start, SizeT size);
+
+/* An unnamed file of `size` bytes that all equal `byte`, on a descriptor that the client cannot see; or -1. */
+Int core_filled_file(UChar byte, SizeT size);
+
+/* Returns 0 if there is no room. */
+Addr core_map_client_heap(SizeT size);
+void core_unmap_client_heap(Addr start, SizeT size);
+
+/* Safe in generated code too: the running translation goes on to its end. */
+void core_discard_translations(Addr start, SizeT size);
+
+#endif

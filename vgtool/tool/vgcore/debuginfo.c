@@ -1,0 +1,58 @@
+#include "vgcore/debuginfo.h"
+
+#include "pub_tool_libcbase.h"
+
+#include "vgcore/private.h"
+
+Bool core_unwind_step(CodePoint *point, Addr low, Addr high) {
+    CoreUnwindRegisters registers = {point->ip, point->sp, point->fp};
+    if (!VG_(use_CF_info)(&registers, low, high))
+        return False;
+    *point = (CodePoint){registers.ip, registers.sp, registers.fp};
+    return True;
+}
+
+UInt core_debug_info_generation(void) {
+    return VG_(debuginfo_generation)();
+}
+
+Bool core_offset_in_function(Addr ip, PtrdiffT *offset) {
+    return VG_(get_inst_offset_in_function)(VG_(current_DiEpoch)(), ip, offset);
+}
+
+Bool core_is_function_entry(Addr ip) {
+    PtrdiffT offset;
+    const HChar *name;
+    return core_offset_in_function(ip, &offset) && offset == 0 &&
+           VG_(get_fnname_raw)(VG_(current_DiEpoch)(), ip, &name) && VG_(strstr)(name, ".cold") == NULL;
+}
+
+Bool core_is_in_loader(Addr ip) {
+    const DebugInfo *object = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), ip);
+    return object != NULL && VG_(is_soname_ld_so)(VG_(DebugInfo_get_soname)(object));
+}
+
+UInt core_symbol_count(const DebugInfo *object) {
+    return VG_(DebugInfo_syms_howmany)(object);
+}
+
+void core_symbol(const DebugInfo *object, UInt index, Symbol *symbol) {
+    CoreSymbolAddresses addresses;
+    Bool is_text;
+    Bool is_ifunc;
+    VG_(DebugInfo_syms_getidx)
+    (object, (Int)index, &addresses, &symbol->size, &symbol->name, &symbol->aliases, &is_text, &is_ifunc, NULL);
+    symbol->start = addresses.main;
+    symbol->is_code = is_text && !is_ifunc;
+}
+
+const HChar *core_demangle(const HChar *name) {
+    const HChar *result;
+    VG_(demangle)(True, False, name, &result);
+    return result;
+}
+
+const HChar *core_mangled_name(DiEpoch epoch, Addr ip) {
+    const HChar *name = NULL;
+    return VG_(get_fnname_no_cxx_demangle)(epoch, ip, &name, NULL) ? name : NULL;
+}

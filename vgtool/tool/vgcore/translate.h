@@ -1,0 +1,45 @@
+/* Stands between the core and VEX, through the linker's --wrap, for what the interface for tools leaves out. */
+#ifndef UNDEFGRIND_VGCORE_TRANSLATE_H
+#define UNDEFGRIND_VGCORE_TRANSLATE_H
+
+#include "pub_tool_basics.h"
+
+#include "libvex.h"
+
+/* --fast-code: whether blocks may be rewritten and compiled by the tool's own means. */
+extern Bool translate_makes_fast_code;
+
+/* What the tool does during a translation. */
+typedef struct {
+    void (*prepare)(void);         /* runs before each translation */
+    Bool (*starts_block)(Addr ip); /* a block never follows a jump to such an address */
+
+    /* The rest is for fast code, and is used only on a host that suits it. */
+    Bool (*suits_host)(const VexArchInfo *host);
+    /* These two change a basic block as it comes from VEX's decoder. The first is left out if a debugger must see every
+       register at each instruction. */
+    void (*drop_dead_writes)(IRSB *block);
+    void (*rewrite)(IRSB *block);
+    /* Returns the code of an instrumented block, or NULL to leave it to VEX, which gets it through `undo_rewrite`. */
+    const UChar *(*compile)(const IRSB *block, const VexTranslateArgs *arguments, Addr entry_ip, UInt *size);
+    IRSB *(*undo_rewrite)(IRSB *block);
+    /* Take the place of VEX's helpers for scalar fused multiply-add. */
+    void (*multiply_add_32)(Float *result, Float *a, Float *b, Float *addend);
+    void (*multiply_add_64)(Double *result, Double *a, Double *b, Double *addend);
+} TranslateHooks;
+
+/* Call from post_clo_init. Keeps the pointer. */
+void translate_init(const TranslateHooks *hooks);
+
+/* Whether the block at hand was reached past a redirection, as when a wrapper calls its original. */
+Bool translate_is_unredirected(void);
+
+/* Runs VEX's decoder on a single instruction. */
+IRSB *translate_decode_one(VexTranslateArgs *arguments);
+
+/* The dispatcher's cache of translations. It has 2^TRANSLATE_CACHE_BITS sets of 64 bytes, each of which starts with a
+   guest address and the address of its code. Returns 0 for a Valgrind so new that its layout may be another. */
+Addr translate_cache_address(void);
+enum { TRANSLATE_CACHE_BITS = 13, TRANSLATE_CACHE_SET_SHIFT = 6 };
+
+#endif
