@@ -17,7 +17,7 @@ CONFIG_STATUS_DEPENDENCIES = $(srcdir)/vgtool/tool/vgcore/wraps.def
 lib_undefgrind_@ARCH@_linux_SHORTNAME = tool
 lib_undefgrind_@ARCH@_linux_SOURCES = $(tool_sources) vgtool/tool/vgcore/wraps.c
 lib_undefgrind_@ARCH@_linux_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/tool -I$(srcdir)/vgtool/tool/arch/$(ARCH) \
-	$(VALGRIND_CPPFLAGS)
+	-I$(srcdir)/vgtool/tool/vgcore/$(ARCH) $(VALGRIND_CPPFLAGS)
 lib_undefgrind_@ARCH@_linux_CFLAGS = $(AM_CFLAGS) -fno-strict-aliasing -fno-builtin -fno-pie
 lib_undefgrind_@ARCH@_linux_LDFLAGS = -static -no-pie -nodefaultlibs -nostartfiles -u _start \
 	-Wl,-Ttext-segment=$(VALGRIND_LOAD_ADDRESS) $(WRAP_LDFLAGS)

@@ -10,6 +10,7 @@ MEMORY = Path(__file__).parent / "programs/client_memory.c"
 CONTROL = Path(__file__).parent / "programs/client_control.cpp"
 
 OF_MEMORY = ["hints", "fixed", "reservations", "remapping", "sharing", "generated_code", "allocator", "descriptors"]
+OF_MEMORY += ["huge_reservations"]
 OF_SIGNALS = ["faults", "resumed_faults", "timers", "alternate_stacks"]
 OF_CONTROL = ["jumps", "exceptions", "fibers", "huge_frames", "threads", "forks", "libraries"]
 

@@ -41,9 +41,10 @@ def test_32_bit_program(tmp_path):
     assert_fails_saying(run_tool(tmp_path / "exit", status=None), "32-bit")
 
 
-def test_no_room_for_shadow():
-    run = run_command("sh", "-c", 'ulimit -v 8000000 && exec "$@"', "sh", launcher(), "-q", "true", status=None)
-    assert_fails_saying(run, "ulimit -v")
+@pytest.mark.parametrize("limit", ["ulimit -v", "ulimit -d"])
+def test_no_room_for_shadow(limit):
+    run = run_command("sh", "-c", f'{limit} 8000000 && exec "$@"', "sh", launcher(), "-q", "true", status=None)
+    assert_fails_saying(run, limit)
 
 
 @pytest.mark.parametrize(
@@ -58,7 +59,7 @@ def test_report_that_cannot_be_written(path, cause):
 def test_disk_that_fills_during_the_run(tmp_path):
     """A limit on the size of files leaves room for the first record only."""
     command = [launcher(), "-q", "--vgdb=no", "--report-file=report", compile_program(SOURCE), "use"]
-    run = run_command("sh", "-c", 'trap "" XFSZ; ulimit -f 1 && exec "$@"', "sh", *command, cwd=tmp_path, status=None)
+    run = run_command("sh", "-c", 'ulimit -f 1 && exec "$@"', "sh", *command, cwd=tmp_path, status=None)
     assert run.returncode > 0
     assert re.search("report.*too large", run.stderr), run.stderr
     assert "Conditional jump" in run.stderr

@@ -35,6 +35,18 @@ static void hints(void) {
     CHECK((uintptr_t)map(0, PAGE, PROT_READ, MAP_32BIT) < 2 * GIB);
 }
 
+/* More than the 128 GiB in which Valgrind's core finds room. */
+static void huge_reservations(void) {
+    for (int i = 0; i < 12; i++) {
+        char *reserved = map(i % 4 ? (20 + i) * TIB : 0, 200 * GIB + 1, PROT_NONE, 0);
+        CHECK(reserved != MAP_FAILED && mprotect(reserved + 199 * GIB, PAGE, PROT_READ | PROT_WRITE) == 0);
+        CHECK(is_zero_and_writable(reserved + 199 * GIB, PAGE));
+    }
+    for (int i = 0; i < 100; i++)
+        CHECK(map(50 * TIB + i * 4 * GIB, 2 * GIB, PROT_NONE, 0) != MAP_FAILED);
+    CHECK(malloc(GIB) != NULL);
+}
+
 /* The heaps of Go, the JVM and mimalloc. */
 static void fixed(void) {
     const uintptr_t places[] = {0xc000000000, 0x800000000, 2 * TIB, 7 * TIB};
@@ -56,6 +68,7 @@ static void over_shadow(void) {
         CHECK(is_zero_and_writable(memset(movable, 0, PAGE), PAGE));
         mprotect((char *)place + PAGE, 4 * GIB, PROT_NONE);
         munmap((char *)place + PAGE, 4 * GIB);
+        madvise((char *)place + (32 << 20), TIB, MADV_DONTNEED);
     }
     if (undefined[5] == 12) // USE
         puts("");
@@ -143,4 +156,4 @@ static void descriptors(void) {
 
 SCENARIOS(SCENARIO(hints), SCENARIO(fixed), SCENARIO(over_shadow), SCENARIO(reservations), SCENARIO(remapping),
           SCENARIO(sharing), SCENARIO(generated_code), SCENARIO(allocator), SCENARIO(many_large_blocks),
-          SCENARIO(descriptors))
+          SCENARIO(descriptors), SCENARIO(huge_reservations))

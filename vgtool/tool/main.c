@@ -22,6 +22,7 @@
 #include "shadow/shadow.h"
 #include "tensor/tensor.h"
 #include "vgcore/core.h"
+#include "vgcore/limits.h"
 #include "vgcore/translate.h"
 #include "vgcore/wraps.h"
 
@@ -30,7 +31,8 @@ static Bool process_option(const HChar *option) {
         return True;
     if (VG_BOOL_CLO(option, "--fast-code", translate_makes_fast_code))
         return True;
-    return pools_process_option(option) || heap_process_option(option) || report_process_option(option);
+    return limits_process_option(option) || pools_process_option(option) || heap_process_option(option) ||
+           report_process_option(option);
 }
 
 static void print_usage(void) {
@@ -70,9 +72,10 @@ static void post_clo_init(void) {
     report_post_clo_init();
     UWord error = shadow_init();
     if (error != 0)
-        report_fatal("there is no room for shadow memory (errno %lu). It takes 26 TiB of addresses, though little "
-                     "memory: lift `ulimit -v`, and do not set vm.overcommit_memory to 2",
-                     error);
+        report_fatal(
+            "there is no room for shadow memory (errno %lu). It takes 26 TiB of addresses, though little "
+            "memory: lift the hard limits of `ulimit -v` and `ulimit -d`, and do not set vm.overcommit_memory to 2",
+            error);
     naming_init();
     origins_init();
     direct_calls_init();
@@ -98,6 +101,7 @@ static void pre_clo_init(void) {
     VG_(needs_command_line_options)(process_option, print_usage, print_debug_usage);
     VG_(needs_client_requests)(handle_request);
     core_set_defaults();
+    limits_init();
     arch_init();
     heap_pre_clo_init();
     mappings_track();

@@ -15,6 +15,7 @@
 #include "shadow/shadow.h"
 #include "vgcore/client.h"
 #include "vgcore/debuginfo.h"
+#include "vgcore/probe.h"
 
 typedef enum {
     CALL_DONE,
@@ -73,18 +74,23 @@ static CallStatus run_free(Call *call) {
     return CALL_DONE;
 }
 
-/* A fault in a small copy reaches the client as one in the function's first instruction, which may then be run again.
- */
+/* A fault in a copy reaches the client as one in the function's first instruction, which may then be run again. That
+   would spoil a move that has overwritten a part of its own source, so such a move must not fault. */
 static Bool can_access(Addr a, SizeT size, UInt protection, Bool must_not_fault) {
-    return shadow_covers(a, size) &&
-           ((size <= VKI_PAGE_SIZE && !must_not_fault) || VG_(am_is_valid_for_client)(a, size, protection));
+    if (!shadow_covers(a, size))
+        return False;
+    if (!must_not_fault)
+        return size <= VKI_PAGE_SIZE || VG_(am_is_valid_for_client)(a, size, protection);
+    return protection == VKI_PROT_READ ? client_is_readable(a, size)
+                                       : client_is_mapped(a, size) && probe_write(a, size);
 }
 
 static CallStatus run_memmove(Call *call) {
     Addr to = call->arguments[0];
     Addr from = call->arguments[1];
     SizeT size = call->arguments[2];
-    Bool overlaps = (to - from < size || from - to < size) && to / VKI_PAGE_SIZE != (to + size - 1) / VKI_PAGE_SIZE;
+    Bool overlaps = (to - from < size || from - to < size) &&
+                    VG_MIN(to, from) / VKI_PAGE_SIZE != (VG_MAX(to, from) + size - 1) / VKI_PAGE_SIZE;
     if (size != 0 &&
         (!can_access(from, size, VKI_PROT_READ, overlaps) || !can_access(to, size, VKI_PROT_WRITE, overlaps)))
         return CALL_DECLINED;

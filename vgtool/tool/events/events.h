@@ -7,6 +7,7 @@
 /* Each tells the core of its callbacks. Call them before options are parsed. */
 void mappings_track(void);
 void syscalls_track(void);
+void resources_before_syscall(UInt number, const UWord *arguments);
 void threads_track(void);
 
 /* Memcheck's requests about definedness. Returns False for any other. */

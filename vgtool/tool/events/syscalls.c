@@ -11,7 +11,12 @@
 #include "shadow/shadow.h"
 #include "vgcore/client.h"
 
-enum { LINUX_MADV_DONTNEED = 4, LINUX_MADV_REMOVE = 9, LINUX_MADV_DONTNEED_LOCKED = 24 };
+enum {
+    LINUX_MADV_DONTNEED = 4,
+    LINUX_MADV_REMOVE = 9,
+    LINUX_MADV_DONTNEED_LOCKED = 24,
+    LINUX_MADV_GUARD_INSTALL = 102
+};
 
 /* The kernel stops at the first byte that it cannot read. */
 static SizeT readable_prefix(Addr a, SizeT size) {
@@ -31,7 +36,7 @@ static void on_read(CorePart part, ThreadId tid, const HChar *what, Addr a, Size
 
 static void on_read_string(CorePart part, ThreadId tid, const HChar *what, Addr a) {
     SizeT size = 0;
-    while (client_readable_end(a + size) != 0 && *(const HChar *)(a + size++) != '\0')
+    while (client_is_readable(a + size, 1) && *(const HChar *)(a + size++) != '\0')
         continue;
     on_read(part, tid, what, a, size);
 }
@@ -54,6 +59,7 @@ static void on_register_read(CorePart part, ThreadId tid, const HChar *what, Ptr
 
 static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt n_arguments) {
     (void)n_arguments;
+    resources_before_syscall(number, arguments);
     if (number == __NR_execve || number == __NR_execveat)
         report_before_exec(tid, arguments[number == __NR_execveat]);
 }
@@ -65,7 +71,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt n_ar
     /* The core has no event for pages that the kernel takes back, and that will read as zeros. */
     if (number == __NR_madvise && !sr_isError(result) && shadow_covers(arguments[0], VG_PGROUNDUP(arguments[1])) &&
         (arguments[2] == LINUX_MADV_DONTNEED || arguments[2] == LINUX_MADV_REMOVE ||
-         arguments[2] == LINUX_MADV_DONTNEED_LOCKED))
+         arguments[2] == LINUX_MADV_DONTNEED_LOCKED || arguments[2] == LINUX_MADV_GUARD_INSTALL))
         shadow_reset_pages(arguments[0], VG_PGROUNDUP(arguments[1]));
 }
 

@@ -52,11 +52,6 @@ static Bool on_code_freed(HookCall *call) {
     return False;
 }
 
-static Bool is_readable(Addr a, SizeT size) {
-    Addr end = client_readable_end(a);
-    return end != 0 && (size <= end - a || client_readable_end(a + size - 1) != 0);
-}
-
 static const PythonCode *read_code(Addr object) {
     static const Hook destructor = {.on_entry = on_code_freed};
     static Addr code_type;
@@ -65,7 +60,7 @@ static const PythonCode *read_code(Addr object) {
         code_type = type;
         hooks_add_at(&destructor, cpython_type_destructor(type));
     }
-    if (type != code_type || !is_readable(object, CPYTHON_CODE_BYTES))
+    if (type != code_type || !client_is_readable(object, CPYTHON_CODE_BYTES))
         return NULL;
     const HChar *file = cpython_text(layout, pointer_in(object, layout->code_file));
     const HChar *function = cpython_text(layout, pointer_in(object, layout->code_name));
@@ -121,7 +116,7 @@ static const PythonStack *read_stack(ThreadId tid, Bool brief) {
     UInt depth = 0, kept = brief ? 0 : KEPT_FRAMES;
     Bool has_user_frame = False;
     Addr frame = innermost_frame(thread_states[tid]);
-    for (UInt n = 0; frame != 0 && n < WALKED_FRAMES && is_readable(frame, CPYTHON_FRAME_BYTES); n++) {
+    for (UInt n = 0; frame != 0 && n < WALKED_FRAMES && client_is_readable(frame, CPYTHON_FRAME_BYTES); n++) {
         const SeenSite *seen = find_site(frame);
         frame = pointer_in(frame, layout->frame_caller);
         if (seen == NULL)

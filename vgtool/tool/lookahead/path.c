@@ -83,8 +83,7 @@ ALWAYS_INLINE void write_value(const Write **newest, Write first, const Symbolic
 }
 
 static Bool is_readable(Partial address, UInt bytes) {
-    Addr end = address.undefined ? 0 : client_readable_end(address.min);
-    return end && bytes <= end - address.min && shadow_covers(address.min, bytes);
+    return !address.undefined && shadow_covers(address.min, bytes) && client_is_readable(address.min, bytes);
 }
 
 /* Sets *exit if the action leaves the instruction. */

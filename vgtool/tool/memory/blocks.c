@@ -104,6 +104,10 @@ Bool blocks_allocate(SizeT size, SizeT alignment, const Trace *born, BlockExtent
         return True;
     }
     Large *large = take_large(size, alignment);
+    if (large == NULL) {
+        blocks_empty_quarantine();
+        large = take_large(size, alignment);
+    }
     if (large == NULL)
         return False;
     large->record = record;
@@ -149,6 +153,11 @@ static void release_oldest(void) {
         slabs_give_back(start);
     else
         give_back_large(start);
+}
+
+void blocks_empty_quarantine(void) {
+    while (quarantine.length > 0)
+        release_oldest();
 }
 
 /* The newest block always stays, whatever its size. */

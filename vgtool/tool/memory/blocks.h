@@ -31,4 +31,7 @@ Bool blocks_object_at(Addr a, Object *object);
 /* A region now lies at `a`, and must end with the block there, if there is one. */
 void blocks_note_region(Addr a);
 
+/* Gives up the freed blocks that are kept from reuse, when their room is needed. */
+void blocks_empty_quarantine(void);
+
 #endif

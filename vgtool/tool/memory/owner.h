@@ -3,6 +3,7 @@
 #define UNDEFGRIND_MEMORY_OWNER_H
 
 #include "memory/object.h"
+#include "vgcore/probe.h"
 
 typedef struct {
     Addr start, end;
@@ -40,7 +41,7 @@ typedef struct {
 } FrameMark;
 
 static inline Bool frame_mark_holds(FrameMark mark) {
-    return *(const Addr *)(mark.cfa - sizeof(Addr)) == mark.return_address;
+    return probe_word(mark.cfa - sizeof(Addr)) == mark.return_address;
 }
 
 /* Finds the frame that holds `a` on the stack of one thread. */

@@ -11,6 +11,7 @@
 #include "shadow/thread.h"
 #include "vgcore/client.h"
 #include "vgcore/debuginfo.h"
+#include "vgcore/probe.h"
 
 enum { DEEPEST_TRACE = 500 /* the core's limit for --num-callers */, N_RECENT = 1 << 12, RECENT_DEPTH = 32 };
 enum { BRIEF_DEPTH = 6, HISTORY_DEPTH = 3, HISTORY_BUDGET = 100 };
@@ -72,7 +73,7 @@ static Bool still_holds(const Recent *seen, const CodePoint *point, Addr stack_e
         point->sp + seen->return_offsets[trace->depth - 1] >= stack_end)
         return False;
     for (UInt i = 1; i < trace->depth; i++)
-        if (*(const Addr *)(point->sp + seen->return_offsets[i]) != trace->ips[i] + 1)
+        if (probe_word(point->sp + seen->return_offsets[i]) != trace->ips[i] + 1)
             return False;
     return True;
 }

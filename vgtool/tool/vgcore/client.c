@@ -6,6 +6,7 @@
 
 #include "base/bytes.h"
 #include "shadow/shadow.h"
+#include "vgcore/probe.h"
 
 enum { RECENT_MAPPINGS = 64, RECENT_SHIFT = 20 };
 
@@ -37,7 +38,7 @@ Bool client_is_mapped(Addr a, SizeT size) {
 
 Bool client_is_readable(Addr a, SizeT size) {
     Addr end = client_readable_end(a);
-    return (end != 0 && size <= end - a) || allows(a, size, VKI_PROT_READ);
+    return ((end != 0 && size <= end - a) || allows(a, size, VKI_PROT_READ)) && probe_read(a, size);
 }
 
 Bool client_read(void *to, Addr from, SizeT size) {
@@ -48,7 +49,7 @@ Bool client_read(void *to, Addr from, SizeT size) {
 }
 
 Bool client_write(Addr to, const void *from, SizeT size) {
-    if (!allows(to, size, VKI_PROT_WRITE))
+    if (!allows(to, size, VKI_PROT_WRITE) || !probe_write(to, size))
         return False;
     bytes_move((void *)to, from, size);
     shadow_mark_defined(to, size);
@@ -56,11 +57,8 @@ Bool client_write(Addr to, const void *from, SizeT size) {
 }
 
 Bool client_read_string(HChar *to, SizeT capacity, Addr from) {
-    Addr end = 0;
     for (SizeT i = 0; i + 1 < capacity; i++) {
-        if (from + i >= end)
-            end = client_readable_end(from + i);
-        if (end == 0) {
+        if ((i == 0 || VG_IS_PAGE_ALIGNED(from + i)) && !client_is_readable(from + i, 1)) {
             to[i] = '\0';
             return False;
         }

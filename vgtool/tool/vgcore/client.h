@@ -7,9 +7,10 @@
 /* Whether the client has mapped the whole range, with any permissions. Such a range has shadow. */
 Bool client_is_mapped(Addr a, SizeT size);
 
+/* Tries each page, since even a readable mapping may fault. The range can then be read directly. */
 Bool client_is_readable(Addr a, SizeT size);
 
-/* The end of the readable mapping that holds `a`, or 0. */
+/* The end of the readable mapping that holds `a`, or 0. Its pages may still fault: read them with vgcore/probe.h. */
 Addr client_readable_end(Addr a);
 
 /* A mapping has gone or changed its permissions. */

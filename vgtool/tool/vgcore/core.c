@@ -9,10 +9,13 @@
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 
+#include "vgcore/limits.h"
 #include "vgcore/private.h"
 
 /* Where the addresses that the kernel gives to a process end. */
 #define USER_ADDRESS_LIMIT (1ULL << 47)
+/* The core finds room for mappings only below this address. Above, it grants an address that is asked for. */
+#define CORE_ADDRESS_LIMIT (128ULL << 30)
 
 enum {
     LINUX_MAP_NORESERVE = 0x4000,
@@ -49,6 +52,7 @@ UChar *core_guest_state(ThreadId tid) {
     return (UChar *)VG_(get_ThreadState)(tid) + offset;
 }
 
+static Addr first_claimed = USER_ADDRESS_LIMIT;
 Bool core_registered_stack(Addr sp, Addr *start, Addr *end) {
     Addr highest = *start = 0;
     VG_(stack_limits)(sp, start, &highest);
@@ -57,6 +61,7 @@ Bool core_registered_stack(Addr sp, Addr *start, Addr *end) {
 }
 
 void core_claim_addresses_from(Addr limit) {
+    first_claimed = limit;
     for (Addr a = limit; a < USER_ADDRESS_LIMIT;) {
         const NSegment *segment = VG_(am_find_nsegment)(a);
         tl_assert(segment != NULL);
@@ -67,6 +72,33 @@ void core_claim_addresses_from(Addr limit) {
         }
         a = end;
     }
+}
+
+/* Room between the core's addresses and the claimed ones, or 0. Searches downwards, away from the fixed addresses that
+   language runtimes like. */
+static Addr find_high_room(SizeT size) {
+    for (Addr end = first_claimed; end > CORE_ADDRESS_LIMIT;) {
+        const NSegment *segment = VG_(am_find_nsegment)(end - 1);
+        if (segment == NULL)
+            break;
+        Addr start = VG_MAX(segment->start, CORE_ADDRESS_LIMIT);
+        if (segment->kind == SkResvn && size <= end - start)
+            return VG_PGROUNDDN(end - size);
+        end = start;
+    }
+    return 0;
+}
+
+/* Mappings with hints among the claimed addresses can be huge, and must not use up the little room that the heap has.
+ */
+Addr __wrap_vgPlain_am_get_advisory(const CoreMapRequest *request, Bool for_client, Bool *granted) {
+    Addr advised = __real_vgPlain_am_get_advisory(request, for_client, granted);
+    Bool is_hint_claimed = request->kind == CORE_MAP_HINT && request->start + request->size > first_claimed;
+    if (!for_client || request->kind == CORE_MAP_FIXED || request->size == 0 || (*granted && !is_hint_claimed))
+        return advised;
+    Addr room = find_high_room(request->size);
+    *granted |= room != 0;
+    return room != 0 ? room : advised;
 }
 
 static void advise(Addr start, SizeT size, UWord advice) {
@@ -95,6 +127,8 @@ void core_prefer_huge_pages(Addr start, SizeT size) {
 
 Int core_filled_file(UChar byte, SizeT size) {
     static UChar piece[65536];
+    if (size > limits_largest_file())
+        return -1;
     SysRes result = VG_(do_syscall)(__NR_memfd_create, (UWord) "undefgrind", LINUX_MFD_CLOEXEC, 0, 0, 0, 0, 0, 0);
     if (sr_isError(result))
         return -1;
@@ -110,7 +144,7 @@ Int core_filled_file(UChar byte, SizeT size) {
 }
 
 Addr core_map_client_heap(SizeT size) {
-    SysRes result = VG_(am_mmap_client_heap)(size, VKI_PROT_READ | VKI_PROT_WRITE | VKI_PROT_EXEC);
+    SysRes result = __wrap_vgPlain_am_mmap_client_heap(size, VKI_PROT_READ | VKI_PROT_WRITE | VKI_PROT_EXEC);
     return sr_isError(result) ? 0 : sr_Res(result);
 }
 

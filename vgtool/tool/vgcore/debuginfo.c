@@ -3,12 +3,23 @@
 #include "pub_tool_libcbase.h"
 
 #include "vgcore/private.h"
+#include "vgcore/probe.h"
+
+typedef struct {
+    CoreUnwindRegisters registers;
+    Addr low, high;
+} UnwindStep;
+
+static Bool take_step(void *argument) {
+    UnwindStep *step = argument;
+    return VG_(use_CF_info)(&step->registers, step->low, step->high);
+}
 
 Bool core_unwind_step(CodePoint *point, Addr low, Addr high) {
-    CoreUnwindRegisters registers = {point->ip, point->sp, point->fp};
-    if (!VG_(use_CF_info)(&registers, low, high))
+    UnwindStep step = {{point->ip, point->sp, point->fp}, low, high};
+    if (!probe_call(take_step, &step))
         return False;
-    *point = (CodePoint){registers.ip, registers.sp, registers.fp};
+    *point = (CodePoint){step.registers.ip, step.registers.sp, step.registers.fp};
     return True;
 }
 

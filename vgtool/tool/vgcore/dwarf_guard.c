@@ -41,12 +41,12 @@ static void begin_reading(void) {
     log_fd = VG_(log_output_sink).fd;
     VG_(log_output_sink).fd = -1;
     for (UInt i = 0; i < N_FAULTS; i++)
-        VG_(sigaction)(faults[i], &action, &usual_actions[i]);
+        __real_vgPlain_sigaction(faults[i], &action, &usual_actions[i]);
 }
 
 static void end_reading(void) {
     for (UInt i = 0; i < N_FAULTS; i++)
-        VG_(sigaction)(faults[i], &usual_actions[i], NULL);
+        __real_vgPlain_sigaction(faults[i], &usual_actions[i], NULL);
     VG_(log_output_sink).fd = log_fd;
     reading = False;
 }

@@ -1,9 +1,10 @@
 /* Declares all that the tool uses of Valgrind's core and of VEX beyond their installed headers. Only files in vgcore/
    include it.
 
-   No compiler can check these declarations, since the core's own headers are not installed. Compare them with those
-   headers for each new Valgrind, and then raise CORE_VERSION_AUDITED. Each group names its header. Of a struct that the
-   tool does not allocate, only the first members are declared. */
+   No compiler can check these declarations, since the core's own headers are not installed. For each new Valgrind,
+   compare them with those headers, or with what gdb's `whatis` says of its none-amd64-linux, and then raise
+   CORE_VERSION_AUDITED. Each group names its header. Of a struct that the tool does not allocate, only the first
+   members are declared. */
 #ifndef UNDEFGRIND_VGCORE_PRIVATE_H
 #define UNDEFGRIND_VGCORE_PRIVATE_H
 
@@ -76,6 +77,8 @@ WRAPPED(NEVER_RETURNS, vgPlain_assert_fail,
 
 /* pub_core_libcfile.h, pub_tool_libcfile.h and pub_core_clientstate.h */
 extern Int VG_(fd_hard_limit);
+extern struct vki_rlimit VG_(client_rlimit_data);
+extern HChar *VG_(name_of_launcher);
 Int VG_(safe_fd)(Int fd);
 Int VG_(fcntl)(Int fd, Int command, Addr argument);
 WRAPPED(Int, vgPlain_write, (Int fd, const void *bytes, Int count));
@@ -83,15 +86,35 @@ WRAPPED(Bool, vgPlain_realpath, (const HChar *path, HChar *resolved));
 
 /* pub_core_syscall.h, pub_core_libcsignal.h, pub_core_threadstate.h and m_syswrap/priv_syswrap-linux.h */
 SysRes VG_(do_syscall)(UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6, UWord a7, UWord a8);
+WRAPPED(SysRes, vgPlain_do_syscall,
+        (UWord number, UWord a1, UWord a2, UWord a3, UWord a4, UWord a5, UWord a6, UWord a7, UWord a8));
+SysRes VG_(mk_SysRes_Error)(UWord error);
+SysRes VG_(mk_SysRes_Success)(UWord result);
 const HChar *VG_(strerror)(UWord error);
-Int VG_(sigaction)(Int signal, const vki_sigaction_toK_t *action, vki_sigaction_fromK_t *old);
+WRAPPED(Int, vgPlain_sigaction, (Int signal, const vki_sigaction_toK_t *action, vki_sigaction_fromK_t *old));
 void *VG_(get_ThreadState)(ThreadId tid);
 Long do_syscall_clone_amd64_linux(Word (*run)(void *), void *stack, Long flags, void *argument, Int *child_tid,
                                   Int *parent_tid, void *tls);
 
+/* m_syswrap/priv_types_n_macros.h */
+typedef struct {
+    enum { CORE_SYSCALL_COMPLETE = 1 } stage;
+    SysRes result;
+} CoreSyscallStatus;
+typedef struct {
+    void (*before)(ThreadId tid, void *layout, void *arguments, CoreSyscallStatus *status, UWord *flags);
+    void (*after)(ThreadId tid, void *arguments, CoreSyscallStatus *status);
+} CoreSyscall;
+WRAPPED(const CoreSyscall *, vgModuleLocal_get_linux_syscall_entry, (UInt number));
+
 /* pub_core_aspacemgr.h */
+typedef struct {
+    enum { CORE_MAP_FIXED, CORE_MAP_HINT, CORE_MAP_ANYWHERE } kind;
+    Addr start, size;
+} CoreMapRequest;
+WRAPPED(Addr, vgPlain_am_get_advisory, (const CoreMapRequest *request, Bool for_client, Bool *granted));
+WRAPPED(SysRes, vgPlain_am_mmap_client_heap, (SizeT size, Int prot));
 Bool VG_(am_notify_client_mmap)(Addr a, SizeT size, UInt prot, UInt flags, Int fd, Off64T offset);
-SysRes VG_(am_mmap_client_heap)(SizeT size, Int prot);
 SysRes VG_(am_munmap_client)(Bool *need_discard, Addr start, SizeT size);
 WRAPPED(SysRes, vgPlain_am_mmap_anon_float_valgrind, (SizeT size));
 

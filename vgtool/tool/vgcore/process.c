@@ -30,8 +30,9 @@ static struct {
 static UWord go_between_stack[STACK_WORDS] __attribute__((aligned(16)));
 static UWord helper_stack[STACK_WORDS] __attribute__((aligned(16)));
 
+/* Goes past the wrapper, which would give the helper the client's limits. */
 static SysRes call(UWord number, UWord a1, UWord a2, UWord a3, UWord a4) {
-    return VG_(do_syscall)(number, a1, a2, a3, a4, 0, 0, 0, 0);
+    return __real_vgPlain_do_syscall(number, a1, a2, a3, a4, 0, 0, 0, 0);
 }
 
 static void close_from(Int first) {

@@ -4,6 +4,7 @@
 #include "base/bytes.h"
 #include "vgcore/client.h"
 #include "vgcore/debuginfo.h"
+#include "vgcore/probe.h"
 
 typedef enum {
     LAYOUT_IRREGULAR, /* ask the core each time */
@@ -53,9 +54,9 @@ static Layout learn_layout(Addr ip) {
 static inline Bool pop_frame(CodePoint *point, Addr frame_end, UInt saved_fp_bytes, Addr stack_end) {
     if (frame_end <= point->sp || frame_end > stack_end)
         return False;
-    Addr return_address = *(const Addr *)(frame_end - ARCH_RETURN_ADDRESS_BYTES);
+    Addr return_address = probe_word(frame_end - ARCH_RETURN_ADDRESS_BYTES);
     if (saved_fp_bytes != 0)
-        point->fp = *(const Addr *)(frame_end - saved_fp_bytes);
+        point->fp = probe_word(frame_end - saved_fp_bytes);
     point->ip = return_address - 1;
     point->sp = frame_end;
     return return_address > 1;
