@@ -94,9 +94,20 @@ class TestXml:
         roots = [ET.parse(path).getroot() for path in tmp_path.iterdir()]
         assert [(root.findtext("protocoltool"), len(root.findall("error"))) for root in roots] == [("memcheck", 1)] * 2
 
+    @pytest.mark.parametrize(("options", "count"), [([], 2), (["--exit-on-first-error=yes"], 1)])
+    def test_the_error_summary_follows_the_protocol(self, steps, tmp_path, options, count):
+        _, root = run_xml(tmp_path, steps, "retries", "timeout", options=["--error-exitcode=9", *options], status=9)
+        if int(root.findtext("protocolversion")) < 6:
+            assert root[-1].tag == "suppcounts"
+        else:
+            assert [child.tag for child in root][-2:] == ["suppcounts", "error_summary"]
+            totals = {"errors": count, "error_contexts": count, "suppressed": 0, "suppressed_contexts": 0}
+            assert {child.tag: int(child.text) for child in root[-1]} == totals
+
     def test_a_fault_is_an_error(self, tmp_path):
         _, root = run_xml(tmp_path, "true", options=["--suppressions=/missing.supp"], status=1)
         assert "/missing.supp" in root.findtext("error/what")
+        assert [child.tag for child in root if child.tag in ("status", "error")] == ["status", "error", "status"]
 
 
 def test_ctest_counts_each_finding_once(tmp_path):
