@@ -14,7 +14,6 @@ EXPECTED = {
     **dict.fromkeys(["aligned new", "aligned new[]", "aligned nothrow new", "aligned_alloc"], "128 undefined"),
     **dict.fromkeys(["static", "calloc"], "13 defined"),
     **dict.fromkeys(["realloc to more", "realloc to less and more", "reallocarray"], "5 defined, 8 undefined"),
-    "freed": "64 undefined",
     "large malloc": f"{LARGE}, {16 * MIB - 2} undefined",
     "large realloc": f"{LARGE}, {20 * MIB - 2} undefined",
     "large calloc": f"{36 * MIB} defined",

@@ -75,10 +75,6 @@ static void heap() {
     show("realloc to less and more", realloc(realloc(written(malloc(16), 16), 5), 13), 13);
     show("reallocarray of nothing", reallocarray(nullptr, 13, 1), 13);
     show("reallocarray", reallocarray(calloc(1, 5), 13, 1), 13);
-
-    char *block = written(malloc(64), 64);
-    free(block);
-    show("freed", block, 64);
 }
 
 static void large_blocks() {

@@ -7,12 +7,14 @@
 
 #define EXPECT(condition) ((condition) || printf("line %d: %s\n", __LINE__, #condition))
 
+enum { NOT_ADDRESSABLE = -1 };
+
 static volatile int sink;
 static char arena[4096];
 
 static int bits_of(const char *byte) {
     unsigned char bits;
-    return VALGRIND_GET_VBITS(byte, &bits, 1) == 1 ? bits : -1;
+    return VALGRIND_GET_VBITS(byte, &bits, 1) == 1 ? bits : NOT_ADDRESSABLE;
 }
 
 static void marks(void) {
@@ -26,8 +28,8 @@ static void marks(void) {
     EXPECT(VALGRIND_CHECK_MEM_IS_DEFINED(block, 32) == (unsigned long)block + 5); // USE check
 
     VALGRIND_MAKE_MEM_NOACCESS(block + 20, 4);
-    EXPECT(bits_of(block + 20) == 0xFF);
-    EXPECT(VALGRIND_CHECK_MEM_IS_ADDRESSABLE(block, 32) == 0);
+    EXPECT(bits_of(block + 20) == NOT_ADDRESSABLE);
+    EXPECT(VALGRIND_CHECK_MEM_IS_ADDRESSABLE(block, 32) == (unsigned long)block + 20);
 
     VALGRIND_MAKE_MEM_UNDEFINED(block, 0);
     EXPECT(bits_of(block) == 0);
@@ -56,7 +58,7 @@ static void custom_blocks(void) {
     VALGRIND_RESIZEINPLACE_BLOCK(zeroed, 40, 60, 0);
     EXPECT(bits_of(zeroed + 39) == 0 && bits_of(zeroed + 59) == 0xFF);
     VALGRIND_FREELIKE_BLOCK(zeroed, 0);
-    EXPECT(bits_of(zeroed) == 0xFF);
+    EXPECT(bits_of(zeroed) == NOT_ADDRESSABLE);
     VALGRIND_FREELIKE_BLOCK(zeroed, 0); // USE free
 }
 
@@ -67,7 +69,7 @@ static void pools(void) {
     VALGRIND_MEMPOOL_ALLOC(pool, chunk, 32);
     memset(chunk, 1, 32);
     VALGRIND_MEMPOOL_FREE(pool, chunk);
-    EXPECT(bits_of(chunk) == 0xFF);
+    EXPECT(bits_of(chunk) == NOT_ADDRESSABLE);
 
     VALGRIND_MEMPOOL_ALLOC(pool, chunk, 32); // ORIGIN pool
     if (chunk[21])                           // USE pool
@@ -98,6 +100,7 @@ static void wild_requests(void) {
     } ranges[] = {{NULL, 16}, {unmapped, 16},    {(char *)-8, 16}, {(char *)(16UL << 40), 16},
                   {good, -1}, {good, 1UL << 42}, {good, 1UL << 62}};
     unsigned char bits[16] = {0};
+    char *other = malloc(16);
     for (size_t i = 0; i < sizeof ranges / sizeof *ranges; i++) {
         char *start = ranges[i].start;
         size_t size = ranges[i].size;
@@ -106,11 +109,18 @@ static void wild_requests(void) {
         VALGRIND_MAKE_MEM_NOACCESS(start, size);
         VALGRIND_CHECK_MEM_IS_DEFINED(start, size);
         VALGRIND_CHECK_MEM_IS_ADDRESSABLE(start, size);
+        VALGRIND_DISABLE_ADDR_ERROR_REPORTING_IN_RANGE(start, size);
+        VALGRIND_MAKE_MEM_DEFINED_IF_ADDRESSABLE(start, size);
+        VALGRIND_ENABLE_ADDR_ERROR_REPORTING_IN_RANGE(start, size);
+        VALGRIND_DISCARD(VALGRIND_CREATE_BLOCK(start, size, start));
+        VALGRIND_MALLOCLIKE_BLOCK(other, 0, -1, 0);
+        VALGRIND_FREELIKE_BLOCK(other, -1);
         VALGRIND_MALLOCLIKE_BLOCK(start, size, 0, 0);
         VALGRIND_RESIZEINPLACE_BLOCK(start, 16, size, 0);
         VALGRIND_CREATE_MEMPOOL(start, 0, 0);
         VALGRIND_MEMPOOL_ALLOC(start, start, size);
         VALGRIND_MEMPOOL_CHANGE(start, start, start, size);
+        VALGRIND_MEMPOOL_TRIM(start, start, size);
         VALGRIND_DESTROY_MEMPOOL(start);
         EXPECT(VALGRIND_GET_VBITS(start, bits, size) == 3 && VALGRIND_GET_VBITS(good, start, size) == 3);
         EXPECT(VALGRIND_SET_VBITS(start, bits, size) == 3 && VALGRIND_SET_VBITS(good, start, size) == 3);

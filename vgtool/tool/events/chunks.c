@@ -1,12 +1,14 @@
 /* The blocks of a client's own allocator, as it describes them with MALLOCLIKE and MEMPOOL requests. */
 #include "pub_tool_basics.h"
 #include "pub_tool_hashtable.h"
+#include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 
 #include "valgrind.h"
 
 #include "events/events.h"
 #include "finding/report.h"
+#include "memory/blocks.h"
 #include "memory/owner.h"
 #include "shadow/shadow.h"
 #include "vgcore/client.h"
@@ -15,6 +17,7 @@ typedef struct Chunk {
     struct Chunk *next;
     Addr start;
     SizeT size;
+    UInt red_zone; /* in bytes, on each side */
     const Trace *born;
 } Chunk;
 
@@ -22,6 +25,7 @@ typedef struct Pool {
     struct Pool *next;
     Addr anchor;
     VgHashTable *chunks;
+    UInt red_zone;
     Bool is_zeroed;
     Bool frees_inner_blocks; /* those of MALLOCLIKE that lie in a chunk */
 } Pool;
@@ -34,44 +38,110 @@ static void lay(ThreadId tid, const Chunk *chunk, const Trace *freed) {
     region_add(tid, &(Object){kind, chunk->start, chunk->size, .born = chunk->born, .freed = freed});
 }
 
-static void add_chunk(ThreadId tid, VgHashTable *table, Addr start, SizeT size, Bool is_zeroed) {
-    if (!request_range_is_mapped("a custom allocator's block", start, size))
+/* Memcheck's heap has room for a red zone beside each block. Here that would be the next block, so it is left out. */
+static void forbid_red_zones(ThreadId tid, const Chunk *chunk) {
+    if (chunk->red_zone == 0)
+        return;
+    Addr end = chunk->start + chunk->size;
+    Span zones[] = {{chunk->start - chunk->red_zone, chunk->start}, {end, end + chunk->red_zone}};
+    Object block;
+    Span room =
+        blocks_object_at(chunk->start, &block) ? (Span){block.start, block.start + block.size} : (Span){0, ~0UL};
+    for (UInt i = 0; i < 2; i++) {
+        Span zone = span_overlap(zones[i], room);
+        if (zone.start < zone.end && client_is_mapped(zone.start, zone.end - zone.start))
+            request_forbid(tid, zone.start, zone.end - zone.start);
+    }
+}
+
+static void add_chunk(ThreadId tid, VgHashTable *table, Chunk given, Bool is_zeroed) {
+    if (!request_range_is_mapped("a custom allocator's block", given.start, given.size))
         return;
     Chunk *chunk = VG_(malloc)("undefgrind.chunk", sizeof *chunk);
-    *chunk = (Chunk){.start = start, .size = size, .born = trace_of_thread(tid)};
+    *chunk = given;
+    chunk->born = trace_of_thread(tid);
     VG_(HT_add_node)(table, chunk);
     lay(tid, chunk, NULL);
-    (is_zeroed ? shadow_mark_defined : shadow_mark_fresh)(start, size);
+    if (chunk->size != 0)
+        (is_zeroed ? shadow_mark_defined : shadow_mark_fresh)(chunk->start, chunk->size);
+    forbid_red_zones(tid, chunk);
+}
+
+static void mark_freed(ThreadId tid, const Chunk *chunk, Span part) {
+    if (part.start >= part.end || !client_is_mapped(part.start, part.end - part.start))
+        return;
+    lay(tid, &(Chunk){.start = part.start, .size = part.end - part.start, .born = chunk->born}, trace_of_thread(tid));
+    shadow_mark_fresh(part.start, part.end - part.start);
+}
+
+static Span span_of(const Chunk *chunk) {
+    return (Span){chunk->start, chunk->start + chunk->size};
 }
 
 static void end_chunk(ThreadId tid, Chunk *chunk) {
-    if (client_is_mapped(chunk->start, chunk->size)) {
-        lay(tid, chunk, trace_of_thread(tid));
-        shadow_mark_fresh(chunk->start, chunk->size);
-    }
+    mark_freed(tid, chunk, span_of(chunk));
+    forbid_red_zones(tid, chunk);
     VG_(free)(chunk);
 }
 
-/* Ends the chunks that start inside the span, or those that lie outside it. */
-static void end_chunks(ThreadId tid, VgHashTable *table, Span span, Bool inside) {
-    VG_(HT_ResetIter)(table);
-    for (Chunk *chunk; (chunk = VG_(HT_Next)(table)) != NULL;) {
-        Span kept = span_overlap(span, (Span){chunk->start, chunk->start + chunk->size});
-        if (inside ? span_holds(span, chunk->start) : kept.start >= kept.end) {
-            VG_(HT_remove_at_Iter)(table);
+static void end_blocks_inside(ThreadId tid, Span span) {
+    VG_(HT_ResetIter)(blocks);
+    for (Chunk *chunk; (chunk = VG_(HT_Next)(blocks)) != NULL;) {
+        if (span_holds(span, chunk->start) && span_of(chunk).end <= span.end) {
+            VG_(HT_remove_at_Iter)(blocks);
             end_chunk(tid, chunk);
         }
     }
 }
 
-static void free_chunk(ThreadId tid, VgHashTable *table, Addr start, Bool with_inner_blocks) {
-    Chunk *chunk = table != NULL ? VG_(HT_remove)(table, start) : NULL;
-    if (chunk == NULL) {
-        report_invalid_free(tid, trace_of_thread(tid), start);
-        return;
+/* Ends the chunks that lie outside the span, and cuts to it those that lie partly outside. */
+static void trim_pool(ThreadId tid, Pool *pool, Span span) {
+    Chunk *cut_chunks = NULL;
+    VG_(HT_ResetIter)(pool->chunks);
+    for (Chunk *chunk; (chunk = VG_(HT_Next)(pool->chunks)) != NULL;) {
+        Span whole = span_of(chunk);
+        if (span_holds(span, whole.start) && whole.end <= span.end)
+            continue;
+        VG_(HT_remove_at_Iter)(pool->chunks);
+        Span kept = span_overlap(span, whole);
+        if (kept.start >= kept.end) {
+            end_chunk(tid, chunk);
+            continue;
+        }
+        mark_freed(tid, chunk, (Span){whole.start, kept.start});
+        mark_freed(tid, chunk, (Span){kept.end, whole.end});
+        *chunk = (Chunk){cut_chunks, kept.start, kept.end - kept.start, chunk->red_zone, chunk->born};
+        cut_chunks = chunk;
     }
-    if (with_inner_blocks)
-        end_chunks(tid, blocks, (Span){start, start + chunk->size}, True);
+    /* Their keys may have changed, and nothing may be added to a table while it is walked. */
+    for (Chunk *next; cut_chunks != NULL; cut_chunks = next) {
+        next = cut_chunks->next;
+        VG_(HT_add_node)(pool->chunks, cut_chunks);
+    }
+}
+
+/* Takes the chunk out of its table. With none, reports an invalid free and returns NULL. */
+static Chunk *take_chunk(ThreadId tid, VgHashTable *table, Addr start) {
+    Chunk *chunk = VG_(HT_remove)(table, start);
+    if (chunk == NULL)
+        report_invalid_free(tid, trace_of_thread(tid), start);
+    return chunk;
+}
+
+static void free_pool_chunk(ThreadId tid, Pool *pool, Addr start) {
+    Chunk *chunk = take_chunk(tid, pool->chunks, start);
+    if (chunk == NULL)
+        return;
+    if (pool->frees_inner_blocks)
+        end_blocks_inside(tid, span_of(chunk));
+    end_chunk(tid, chunk);
+}
+
+static void free_block(ThreadId tid, Addr start, UInt red_zone) {
+    Chunk *chunk = take_chunk(tid, blocks, start);
+    if (chunk == NULL)
+        return;
+    chunk->red_zone = red_zone;
     end_chunk(tid, chunk);
 }
 
@@ -79,11 +149,9 @@ static void free_chunk(ThreadId tid, VgHashTable *table, Addr start, Bool with_i
 static Chunk *change_chunk(ThreadId tid, VgHashTable *table, Addr old_start, Addr start, SizeT size) {
     if (!request_range_is_mapped("a custom allocator's block", start, size))
         return NULL;
-    Chunk *chunk = table != NULL ? VG_(HT_remove)(table, old_start) : NULL;
-    if (chunk == NULL) {
-        report_invalid_free(tid, trace_of_thread(tid), old_start);
+    Chunk *chunk = take_chunk(tid, table, old_start);
+    if (chunk == NULL)
         return NULL;
-    }
     chunk->start = start;
     chunk->size = size;
     VG_(HT_add_node)(table, chunk);
@@ -91,25 +159,37 @@ static Chunk *change_chunk(ThreadId tid, VgHashTable *table, Addr old_start, Add
     return chunk;
 }
 
-static void resize_block(ThreadId tid, Addr start, SizeT old_size, SizeT size) {
-    const Chunk *chunk = VG_(HT_lookup)(blocks, start);
-    if (chunk != NULL && chunk->size != old_size) {
+static void resize_block(ThreadId tid, Addr start, SizeT old_size, SizeT size, UInt red_zone) {
+    Chunk *chunk = VG_(HT_lookup)(blocks, start);
+    if (chunk != NULL && (chunk->size != old_size || size == 0)) {
         report_invalid_free(tid, trace_of_thread(tid), start);
         return;
     }
-    SizeT kept = size < old_size ? size : old_size;
-    if (change_chunk(tid, blocks, start, start, size) != NULL && client_is_mapped(start, old_size))
-        shadow_mark_fresh(start + kept, size + old_size - 2 * kept);
+    if ((chunk != NULL && size == old_size) || change_chunk(tid, blocks, start, start, size) == NULL)
+        return;
+    if (size > old_size) {
+        shadow_mark_fresh(start + old_size, size - old_size);
+    } else if (client_is_mapped(start, old_size)) {
+        region_set_mark(start + size, old_size - size, MARK_NO_ACCESS);
+        shadow_mark_fresh(start + size, old_size - size);
+    }
+    forbid_red_zones(tid, &(Chunk){.start = start, .size = size, .red_zone = red_zone});
 }
 
-static void create_pool(Addr anchor, Bool is_zeroed, UWord flags) {
+static void create_pool(Addr anchor, UInt red_zone, Bool is_zeroed, UWord flags) {
+    if (VG_(HT_lookup)(pools, anchor) != NULL)
+        request_warn("Warning: CREATE_MEMPOOL: there is a pool at 0x%lx already\n", anchor);
     Pool *pool = VG_(malloc)("undefgrind.pool", sizeof *pool);
-    *pool = (Pool){NULL, anchor, VG_(HT_construct)("undefgrind.chunks"), is_zeroed, flags & VALGRIND_MEMPOOL_AUTO_FREE};
+    *pool = (Pool){.anchor = anchor,
+                   .chunks = VG_(HT_construct)("undefgrind.chunks"),
+                   .red_zone = red_zone,
+                   .is_zeroed = is_zeroed,
+                   .frees_inner_blocks = (flags & VALGRIND_MEMPOOL_AUTO_FREE) != 0};
     VG_(HT_add_node)(pools, pool);
 }
 
 static void destroy_pool(ThreadId tid, Pool *pool) {
-    end_chunks(tid, pool->chunks, (Span){0, 0}, False);
+    trim_pool(tid, pool, (Span){0, 0});
     VG_(HT_destruct)(pool->chunks, VG_(free));
     VG_(free)(VG_(HT_remove)(pools, pool->anchor));
 }
@@ -120,13 +200,13 @@ static void handle_pool_request(ThreadId tid, Pool *pool, const UWord *arguments
         destroy_pool(tid, pool);
         break;
     case VG_USERREQ__MEMPOOL_ALLOC:
-        add_chunk(tid, pool->chunks, arguments[2], arguments[3], pool->is_zeroed);
+        add_chunk(tid, pool->chunks, (Chunk){NULL, arguments[2], arguments[3], pool->red_zone, NULL}, pool->is_zeroed);
         break;
     case VG_USERREQ__MEMPOOL_FREE:
-        free_chunk(tid, pool->chunks, arguments[2], pool->frees_inner_blocks);
+        free_pool_chunk(tid, pool, arguments[2]);
         break;
     case VG_USERREQ__MEMPOOL_TRIM:
-        end_chunks(tid, pool->chunks, (Span){arguments[2], arguments[2] + arguments[3]}, False);
+        trim_pool(tid, pool, (Span){arguments[2], arguments[2] + VG_MIN(arguments[3], ~arguments[2])});
         break;
     case VG_USERREQ__MEMPOOL_CHANGE:
         change_chunk(tid, pool->chunks, arguments[2], arguments[3], arguments[4]);
@@ -147,16 +227,20 @@ Bool chunks_handle_request(ThreadId tid, const UWord *arguments, UWord *result) 
     Pool *pool = VG_(HT_lookup)(pools, arguments[1]);
     switch (arguments[0]) {
     case VG_USERREQ__MALLOCLIKE_BLOCK:
-        add_chunk(tid, blocks, arguments[1], arguments[2], (Int)arguments[4] != 0);
+        if (arguments[1] != 0)
+            add_chunk(tid, blocks, (Chunk){NULL, arguments[1], arguments[2], arguments[3], NULL},
+                      (Int)arguments[4] != 0);
         return True;
     case VG_USERREQ__RESIZEINPLACE_BLOCK:
-        resize_block(tid, arguments[1], arguments[2], arguments[3]);
+        if (arguments[1] != 0)
+            resize_block(tid, arguments[1], arguments[2], arguments[3], arguments[4]);
         return True;
     case VG_USERREQ__FREELIKE_BLOCK:
-        free_chunk(tid, blocks, arguments[1], False);
+        if (arguments[1] != 0)
+            free_block(tid, arguments[1], arguments[2]);
         return True;
     case VG_USERREQ__CREATE_MEMPOOL:
-        create_pool(arguments[1], (Int)arguments[3] != 0, arguments[4]);
+        create_pool(arguments[1], arguments[2], (Int)arguments[3] != 0, arguments[4]);
         return True;
     case VG_USERREQ__MEMPOOL_EXISTS:
         *result = pool != NULL;
@@ -169,6 +253,8 @@ Bool chunks_handle_request(ThreadId tid, const UWord *arguments, UWord *result) 
     case VG_USERREQ__MOVE_MEMPOOL:
         if (pool != NULL)
             handle_pool_request(tid, pool, arguments);
+        else
+            request_warn("Warning: a MEMPOOL request was ignored: there is no pool at 0x%lx\n", arguments[1]);
         return True;
     default:
         return False;

@@ -67,7 +67,7 @@ void heap_free(ThreadId tid, void *start) {
         return;
     }
     if (block.has_regions)
-        region_remove(block.start, block.size);
+        region_remove(block.start, block.capacity);
     if (UNLIKELY(free_fill != NO_FILL))
         bytes_fill(start, free_fill, block.size);
     shadow_mark_fresh(block.start, block.size);

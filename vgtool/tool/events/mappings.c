@@ -12,7 +12,10 @@
 #include "vgcore/client.h"
 
 static void on_protect(Addr a, SizeT size, Bool readable, Bool writable, Bool executable) {
-    (void)readable, (void)writable, (void)executable;
+    (void)executable;
+    /* Memcheck too takes this for the client's way to put decommitted pages to use again. */
+    if (readable || writable)
+        region_allow(a, size, shadow_mark_defined);
     client_forget_mappings();
     trace_note_loaded_objects();
     lookahead_forget(a, size);

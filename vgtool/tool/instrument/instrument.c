@@ -136,6 +136,7 @@ static void instrument_body(Superblock *block, Addr called) {
     state_begin(block, block->is_unredirected || (has_hooks && called != block->entry));
     if (has_hooks)
         hook_sites_emit(block, called);
+    stack_on_entry(block);
     instrument_statements(block);
     check_address(block, block->in->next);
     stack_before_exit(block);

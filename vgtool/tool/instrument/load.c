@@ -113,7 +113,7 @@ static void assume(Superblock *block, Sum at, UInt bytes) {
 
 static __attribute__((noinline)) void read_slowly(const Step *step, Addr a) {
     Load *load = step->detail;
-    site_read(&load->place.site, step_point_enter(&load->place), a, step->out_bytes, step->out);
+    site_load(&load->place.site, step_point_enter(&load->place), a, step->out_bytes, step->out);
 }
 
 #define RUN_LOAD(size)                                                                                                 \

@@ -55,6 +55,16 @@ void stack_on_return(Superblock *block) {
     set_activation(block, 0);
 }
 
+static void end_regions_of_callee(void) {
+    region_end_frame(*thread_register(thread_running, ARCH_SP));
+    site_epoch++;
+}
+
+void stack_on_entry(Superblock *block) {
+    if (region_awaits_return_to(block->entry))
+        call_modifies(EMIT_CALL(block, end_regions_of_callee, mkIRExprVec_0()), ARCH_SP, sizeof(Addr));
+}
+
 /* False where no symbol tells. */
 static Bool is_inside_function(Addr ip) {
     PtrdiffT offset;

@@ -14,6 +14,9 @@
 
 void stack_begin(void);
 
+/* Before the block's first instruction. */
+void stack_on_entry(Superblock *block);
+
 /* `follows` is False where the block starts or has followed a jump. */
 void stack_on_instruction(Superblock *block, Bool follows);
 

@@ -15,6 +15,15 @@ typedef enum {
     OBJECT_CLIENT, /* made undefined by a client request */
 } ObjectKind;
 
+/* What the client meant by the latest request that made a region undefined. */
+typedef enum {
+    MARK_NONE,
+    MARK_NO_ACCESS,   /* MAKE_MEM_NOACCESS, or a red zone */
+    MARK_NEW_MEMORY,  /* an allocator hands it out: it was wholly undefined, or a part was not addressable */
+    MARK_WHOLE_CHUNK, /* the same, known by the range being exactly one chunk of a pool or of MALLOCLIKE */
+    MARK_LIVE_DATA,   /* it held data that the program may go on to use, such as the key of a constant-time test */
+} ClientMark;
+
 /* The first member of a record that another module attaches to an object, such as a tensor's. The record lives while a
    region, an origin or its maker holds a reference. */
 typedef struct Tag {
@@ -53,6 +62,7 @@ typedef struct {
     const HChar *label; /* the client's name for it, or NULL. Never freed. */
     const HChar *type;  /* the type that the client stated, or NULL. Never freed. */
     FrameShape frame;   /* OBJECT_STACK only */
+    ClientMark mark;    /* regions only. The parts of one region may differ in it. */
 } Object;
 
 /* Finds the innermost owner of `a`: a region, else a frame or a heap block. Its tag is borrowed.
@@ -61,10 +71,22 @@ void object_at(ThreadId tid, Addr a, Object *object);
 
 /* Lays a copy of *object over [start, start + size), hiding what was there, and retains its tag. Definedness does not
    change: call shadow_mark_fresh as well where the memory is new. The region ends when it is removed or covered, or
-   when the heap block or mapping under it goes. */
+   when the heap block, frame or mapping under it goes. */
 void region_add(ThreadId tid, const Object *object);
 
 void region_remove(Addr start, SizeT size);
+
+/* Marks those parts of regions that lie in the range. */
+void region_set_mark(Addr start, SizeT size, ClientMark mark);
+
+/* Ends what makes regions in the range unaddressable: a freed chunk or a request's region goes, and any other loses
+   its MARK_NO_ACCESS. Calls `visit`, unless it is NULL, for each range that this frees. */
+void region_allow(Addr start, SizeT size, void (*visit)(Addr start, SizeT size));
+
+/* Whether a frame that has held regions returns to `ip`. Code there must first call region_end_frame with its stack
+   pointer, since the next call from the same place makes a frame that nothing else tells from the old one. */
+Bool region_awaits_return_to(Addr ip);
+void region_end_frame(Addr cfa);
 
 /* The region that covers `a`, or NULL. Valid until regions next change. */
 const Object *region_at(Addr a);

@@ -1,11 +1,13 @@
 /* Regions, as a map of the disjoint pieces of them that no later region hides. */
 #include "pub_tool_basics.h"
 #include "pub_tool_mallocfree.h"
+#include "pub_tool_oset.h"
 #include "pub_tool_wordfm.h"
 
 #include "memory/blocks.h"
 #include "memory/owner.h"
 #include "vgcore/client.h"
+#include "vgcore/core.h"
 
 typedef struct {
     Span span;
@@ -15,6 +17,9 @@ typedef struct {
 
 /* Keys are twice the starts, so that an odd key falls between two pieces. */
 static WordFM *pieces;
+
+/* The return addresses of the frames that have held regions. */
+static OSet *awaited_returns;
 
 static void neighbours(Addr a, RegionPiece **below, RegionPiece **above) {
     UWord keys[2];
@@ -42,15 +47,74 @@ static void cut(RegionPiece *piece, Span out) {
     VG_(free)(piece);
 }
 
+/* The highest piece that overlaps the span, or NULL. */
+static RegionPiece *last_in(Span span) {
+    if (span.start >= span.end)
+        return NULL;
+    RegionPiece *below;
+    RegionPiece *above;
+    neighbours(span.end - 1, &below, &above);
+    return below != NULL && below->span.end > span.start ? below : NULL;
+}
+
 void region_remove(Addr start, SizeT size) {
-    while (size != 0) {
-        RegionPiece *below;
-        RegionPiece *above;
-        neighbours(start + size - 1, &below, &above);
-        if (below == NULL || below->span.end <= start)
-            return;
-        cut(below, (Span){start, start + size});
+    Span span = {start, start + size};
+    for (RegionPiece *piece; (piece = last_in(span)) != NULL;)
+        cut(piece, span);
+}
+
+static void mark_part(RegionPiece *piece, Span part, ClientMark mark) {
+    RegionPiece marked = *piece;
+    marked.object.mark = mark;
+    tag_retain(marked.object.tag);
+    cut(piece, part);
+    insert(part, &marked.object, marked.frame);
+    tag_release(marked.object.tag);
+}
+
+void region_set_mark(Addr start, SizeT size, ClientMark mark) {
+    Span rest = {start, start + size};
+    for (RegionPiece *piece; (piece = last_in(rest)) != NULL;) {
+        Span part = span_overlap(piece->span, rest);
+        rest.end = part.start;
+        if (piece->object.mark != mark)
+            mark_part(piece, part, mark);
     }
+}
+
+void region_allow(Addr start, SizeT size, void (*visit)(Addr start, SizeT size)) {
+    Span rest = {start, start + size};
+    for (RegionPiece *piece; (piece = last_in(rest)) != NULL;) {
+        Span part = span_overlap(piece->span, rest);
+        rest.end = part.start;
+        ObjectKind kind = piece->object.kind;
+        if (kind != OBJECT_FREED && piece->object.mark != MARK_NO_ACCESS)
+            continue;
+        if (visit != NULL && region_at(part.start) != NULL)
+            visit(part.start, part.end - part.start);
+        if (kind == OBJECT_FREED || kind == OBJECT_CLIENT)
+            cut(piece, part);
+        else
+            mark_part(piece, part, MARK_NONE);
+    }
+}
+
+Bool region_awaits_return_to(Addr ip) {
+    return awaited_returns != NULL && VG_(OSetWord_Contains)(awaited_returns, ip);
+}
+
+static void await_return(Addr ip) {
+    if (region_awaits_return_to(ip))
+        return;
+    if (awaited_returns == NULL)
+        awaited_returns = VG_(OSetWord_Create)(VG_(malloc), "undefgrind.returns", VG_(free));
+    VG_(OSetWord_Insert)(awaited_returns, ip);
+    core_discard_translations(ip, 1);
+}
+
+void region_end_frame(Addr cfa) {
+    for (RegionPiece *piece; (piece = last_in((Span){0, cfa})) != NULL && piece->frame.cfa == cfa;)
+        cut(piece, piece->span);
 }
 
 void region_add(ThreadId tid, const Object *object) {
@@ -60,6 +124,8 @@ void region_add(ThreadId tid, const Object *object) {
     FrameMark mark = {0};
     if (frame_at(tid, region.start, &frame))
         mark = frame_mark_of(&frame.object);
+    if (mark.cfa != 0)
+        await_return(mark.return_address);
     blocks_note_region(region.start);
     tag_retain(region.tag);
     region_remove(region.start, region.size);
@@ -81,6 +147,12 @@ const Object *region_around(Addr a, Span *span) {
         return NULL;
     }
     *span = below->span;
+    /* Freeing a block removes its regions. One that was laid there afterwards ends when the memory is given out. */
+    Object block;
+    if (blocks_object_at(a, &block) && block.instance > below->object.instance && block.size != 0) {
+        *span = span_overlap(*span, (Span){block.start, block.start + block.size});
+        return NULL;
+    }
     return has_ended(below) ? NULL : &below->object;
 }
 

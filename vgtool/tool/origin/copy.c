@@ -11,7 +11,7 @@ static void move_piece(Mover *mover, Addr to, Addr from, UInt size) {
     Shadow piece = {0};
     Bool is_full = size == VALUE_MAX_BYTES;
     if (!is_full || !quick_read(&mover->reader, from, VALUE_MAX_BYTES, &piece))
-        site_read(&mover->reader, mover->tid, from, size, &piece);
+        site_load(&mover->reader, mover->tid, from, size, &piece);
     if (!is_full || piece.undefined.u32[0] == 0 || !quick_write(&mover->writer, to, VALUE_MAX_BYTES, &piece))
         site_write(&mover->writer, mover->tid, to, size, &piece);
 }

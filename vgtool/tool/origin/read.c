@@ -1,6 +1,7 @@
 /* Reads the shadow of memory. */
 #include "base/bytes.h"
 #include "base/hash.h"
+#include "memory/addressable.h"
 #include "origin/node.h"
 #include "origin/site.h"
 #include "shadow/shadow.h"
@@ -76,6 +77,22 @@ void site_read(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out) {
     for (UInt slot = 0; 4 * slot < size; slot++)
         if (out->undefined.u32[slot] != 0)
             out->origin[slot] = read_slot(site, tid, a + 4 * slot, out->undefined.u32[slot]);
+}
+
+static __attribute__((noinline)) void define_ignored_bytes(Site *site, Addr a, UInt size, Shadow *out) {
+    /* Or else quick_read would take the next load from there. */
+    if (access_ignores_part_of(site->fresh.span))
+        site->fresh.span = (Span){0, 0};
+    for (UInt i = 0; i < size; i++)
+        if (out->undefined.u8[i] != 0 && access_ignores_part_of((Span){a + i, a + i + 1}) &&
+            addressable_prefix(a + i, 1) == 0)
+            out->undefined.u8[i] = 0;
+}
+
+void site_load(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out) {
+    site_read(site, tid, a, size, out);
+    if (UNLIKELY(access_has_ignored_ranges))
+        define_ignored_bytes(site, a, size, out);
 }
 
 void flow_read(ThreadId tid, Addr a, UInt size, Shadow *out) {

@@ -56,6 +56,9 @@ static inline const Trace *site_history_trace(Site *site, ThreadId tid) {
 
 void site_read(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out);
 
+/* site_read for the client's own loads: what is not addressable counts as defined in a range that it has us ignore. */
+void site_load(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out);
+
 void site_write(Site *site, ThreadId tid, Addr a, UInt size, const Shadow *in);
 
 typedef struct {

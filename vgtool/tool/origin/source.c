@@ -118,7 +118,7 @@ void fresh_at(ThreadId tid, Addr a, const Trace *read, Fresh *fresh) {
     const Object *object = &owner.object;
     Window window = window_at(object, a);
     ULong hash = window.is_shared ? hash_appearance(&owner, &window) : hash_add(0, object->instance);
-    hash = hash_add(hash_add(hash, (UWord)read), window.span.start - object->start);
+    hash = hash_add(hash_add(hash, (UWord)read + object->mark), window.span.start - object->start);
     const Node *node = node_find(hash);
     if (node == NULL)
         node = (const Node *)add_source(hash, &owner, &window, read, a);
