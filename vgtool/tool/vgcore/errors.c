@@ -17,7 +17,9 @@ static Bool suppressions_loaded, probe_arrived;
 
 /* ---- The core's questions ---- */
 
+/* This is the first that the tool hears from the core after the XML has said RUNNING. */
 void __wrap_vgPlain_load_suppressions(void) {
+    xml_note_running();
     Bool core_has_entries = False;
     for (Word i = 0; i < VG_(sizeXA)(VG_(clo_suppressions)); i++) {
         const HChar *path = *(HChar **)VG_(indexXA)(VG_(clo_suppressions), i);

@@ -5,7 +5,6 @@
 #include "pub_tool_tooliface.h"
 
 #include "vgcore/private.h"
-#include "vgcore/xml.h"
 
 Bool translate_makes_fast_code = True;
 
@@ -86,7 +85,6 @@ static VexTranslateResult translate_shorter(VexTranslateArgs *arguments) {
 }
 
 VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *asked) {
-    xml_note_running();
     hooks->prepare();
     current.asked = asked;
     current.is_fast = uses_fast_code = translate_makes_fast_code && hooks->suits_host(&asked->archinfo_host);
