@@ -36,11 +36,12 @@ def run_with_describer(folder, script, *command, timeout=""):
         ("exec /bin/sleep 100", "gave no answer in 1 s"),
     ],
 )
-def test_without_the_describer_one_line_says_why(script, reason, tmp_path):
+def test_without_the_describer_the_log_says_why(script, reason, tmp_path):
     program = compile_program(PROGRAMS / "panel.cpp", PROGRAMS / "widget.cpp")
     run = run_with_describer(tmp_path, script, program, timeout="1")
-    [line] = [line for line in run.stderr.splitlines() if "undefgrind-describe" in line]
-    assert reason in line
+    *restarts, line = [line for line in run.stderr.splitlines() if "undefgrind-describe" in line]
+    assert "Reports give offsets in place of names" in line and reason in line
+    assert all("It will be started again" in line for line in restarts)
     assert "Byte 28 of a 40-byte" in run.stderr
     assert "(panel.cpp:" in run.stderr
 

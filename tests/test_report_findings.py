@@ -144,7 +144,9 @@ def test_without_debug_information_the_text_gives_offsets():
 
 def test_stored_fingerprints_stay_valid():
     run = run_tool(compile_program(PROGRAMS / "steps.c"), "retries")
-    assert [finding["fingerprint"] for finding in run.findings] == ["81b8e7b9bc4d51ee"]
+    [finding] = run.findings
+    assert finding["previous_fingerprints"] == ["81b8e7b9bc4d51ee"]
+    assert (finding["fingerprint_version"], finding["fingerprint"]) == (2, "ceae6b372cad3a5f")
 
 
 def test_the_text_tells_history_in_the_programs_own_steps():

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "answer/answer.h"
+#include "code/siblings.h"
 #include "code/tail_call.h"
 #include "answer/wire.h"
 
@@ -44,6 +45,13 @@ static Question take_question(void) {
     return question;
 }
 
+static SiteMarks take_marks_question(QuestionKind kind) {
+    Code code = take_code();
+    uint64_t number = wire_take_number();
+    return kind == ASK_FRAME_MARKS ? siblings_mark_frame(code, number, wire_take_number() != 0)
+                                   : siblings_mark_variable(code, wire_take_string(), number);
+}
+
 static void serve(void) {
     uint64_t kind = wire_take_number();
     for (size_t count = wire_take_count(); count > 0; count--) {
@@ -58,6 +66,9 @@ static void serve(void) {
         Code caller = take_code();
         Code jump = tail_call_between(inner, caller);
         wire_put_number(jump.module == caller.module ? jump.address : 0);
+    } else if (kind == ASK_FRAME_MARKS || kind == ASK_VARIABLE_MARKS) {
+        SiteMarks marks = take_marks_question(kind);
+        wire_put(&marks, sizeof marks);
     } else {
         Question question = take_question();
         (kind == ASK_KEY ? answer_key : answer_name)(&question);

@@ -84,4 +84,11 @@ bool arch_decode(Code code, const uint8_t *bytes, size_t size, AsmInstruction *i
    through which it jumps. Otherwise returns 0. */
 uint64_t arch_stub_entry(Code code, const uint8_t *bytes, size_t size);
 
+/* A hash of the next few instructions, without the addresses in them. Stored fingerprints depend on it. */
+uint64_t arch_hash_instructions(const uint8_t *bytes, size_t size);
+
+/* Whether these are the last bytes of a client request. */
+enum { REQUEST_END_BYTES = 4 };
+bool arch_ends_request(const uint8_t bytes[REQUEST_END_BYTES]);
+
 #endif

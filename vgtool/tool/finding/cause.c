@@ -25,14 +25,25 @@ UWord cause_site_key(const Use *use, Place place) {
     return tensor != NULL ? hash_string(key, tensor->given_name) : hash_add(key, naming_key(place));
 }
 
-/* Causes that only their lines tell apart, such as two unnamed blocks of one function, are numbered as they appear. */
-static void set_fingerprint(Cause *cause, ULong stable) {
-    while (VG_(HT_lookup)(fingerprints, stable) != NULL)
-        stable = hash_word(stable, 1);
+static void print_fingerprint(Fingerprint digits, ULong hash) {
+    VG_(sprintf)(digits, "%016llx", hash);
+}
+
+/* Reports are merged by fingerprint, so two causes must never share one. Where nothing stable tells them apart, as in
+   identical stripped code, the later is known by its lines or addresses, which no other cause can come to have. */
+static void set_fingerprints(Fingerprints *out, Identity identity) {
+    if (VG_(HT_lookup)(fingerprints, identity.stable) != NULL) {
+        identity.stable = hash_word(identity.stable, identity.cause);
+        identity.lacks_text = True;
+    }
     VgHashNode *taken = VG_(calloc)("report.fingerprint", 1, sizeof *taken);
-    taken->key = stable;
+    taken->key = identity.stable;
     VG_(HT_add_node)(fingerprints, taken);
-    VG_(sprintf)(cause->fingerprint, "%016llx", stable);
+    print_fingerprint(out->current, identity.stable);
+    if (identity.has_text && !identity.lacks_text) {
+        print_fingerprint(out->of_text[out->n_of_text++], identity.by_text);
+        print_fingerprint(out->of_text[out->n_of_text++], identity.by_siblings_text);
+    }
 }
 
 static Cause *find_cause(Identity identity) {
@@ -41,7 +52,7 @@ static Cause *find_cause(Identity identity) {
         cause = VG_(calloc)("report.cause", 1, sizeof *cause);
         cause->key = identity.cause;
         cause->source = identity.source;
-        set_fingerprint(cause, identity.stable);
+        set_fingerprints(&cause->fingerprints, identity);
         VG_(HT_add_node)(causes, cause);
     }
     return cause;
@@ -51,6 +62,23 @@ static const HChar *join(const HChar *first, const HChar *second) {
     Buffer *text = buffer_new();
     VG_(xaprintf)(text, "%s%s", first, second);
     return buffer_finish(text);
+}
+
+static const HChar *padding_field(const HChar *type) {
+    return join(type != NULL ? type : "", "::(padding)");
+}
+
+/* This must go on giving what release 0.1.0 answered, however much better the names in Name become. */
+static OwnerName owner_name_of(const Name *name) {
+    return (OwnerName){name->variable, name->type,      name->aggregate, name->field,
+                       name->pattern,  name->leaf_type, name->padding,   name->declaration};
+}
+
+static void take_owner(CauseSite *cause_site, const Object *object, OwnerName owner) {
+    print_fingerprint(cause_site->fingerprint_v1, fingerprint_v1_of_origin(object, &owner, NULL));
+    cause_site->owner = owner;
+    if (owner.padding)
+        cause_site->owner.field = padding_field(owner.leaf_type);
 }
 
 static void take_names(CauseSite *cause_site, const Name *name) {
@@ -63,7 +91,7 @@ static void take_names(CauseSite *cause_site, const Name *name) {
     if (cause_site->kind == OBJECT_STACK)
         cause_site->born_frames = name->declaration;
     if (name->padding) {
-        cause_site->field = join(name->leaf_type != NULL ? name->leaf_type : "", "::(padding)");
+        cause_site->field = padding_field(name->leaf_type);
         cause_site->member = name->padding_after != NULL ? join("padding after ", name->padding_after) : "padding";
     } else if (name->field != NULL) {
         cause_site->member = path_within_element(name->pattern);
@@ -79,13 +107,20 @@ static Identity describe(CauseSite *cause_site, Place place) {
     if (tensor_of(object) != NULL) {
         cause_site->certain = True;
         cause_site->tensor_name = string_copy(tensor_name(tensor_of(object), &cause_site->certain));
+        print_fingerprint(cause_site->fingerprint_v1, fingerprint_v1_of_origin(object, NULL, cause_site->tensor_name));
         return identity_of_origin(object, NULL, cause_site->tensor_name);
     }
     Name *name = naming_describe(place);
     take_names(cause_site, name);
+    take_owner(cause_site, object, owner_name_of(name));
     Identity identity = identity_of_origin(object, name, NULL);
     naming_free(name);
     return identity;
+}
+
+static Identity describe_use(CauseSite *cause_site, const Use *use) {
+    print_fingerprint(cause_site->fingerprint_v1, fingerprint_v1_of_use(use->where, use->kind == FINDING_INVALID_FREE));
+    return identity_of_use(use);
 }
 
 const CauseSite *cause_site_find(UWord key, const Use *use, Place place) {
@@ -98,7 +133,8 @@ const CauseSite *cause_site_find(UWord key, const Use *use, Place place) {
     if (cause_site == NULL) {
         cause_site = VG_(calloc)("report.culprit", 1, sizeof *cause_site);
         cause_site->key = key;
-        cause_site->cause = find_cause(place.source != NULL ? describe(cause_site, place) : identity_of_use(use));
+        cause_site->cause =
+            find_cause(place.source != NULL ? describe(cause_site, place) : describe_use(cause_site, use));
         VG_(HT_add_node)(cause_sites, cause_site);
     }
     return cause_site;

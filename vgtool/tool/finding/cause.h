@@ -3,18 +3,20 @@
 #define UNDEFGRIND_FINDING_CAUSE_H
 
 #include "finding/finding.h"
+#include "finding/fingerprint_v1.h"
 
 /* One root cause, which is one finding. */
 typedef struct Cause {
     struct Cause *next;
     UWord key;
     ULong source; /* equal for the causes in one variable, or from one allocation site */
-    HChar fingerprint[17];
+    Fingerprints fingerprints;
 
     /* The rest is kept by finding/counts. */
     ULong scope; /* the last that hit it; 0 until this process reports it */
     Bool listed; /* in the finding of a buffer */
     ULong uses, uses_summarised;
+    XArray *sites; /* const HChar *: the fingerprints of version 1 that this scope has recorded for it */
     UInt unique;
     HChar *message, *place, *text; /* `place` is the first use's file and line, or NULL */
 } Cause;
@@ -24,6 +26,8 @@ typedef struct CauseSite {
     struct CauseSite *next;
     UWord key;
     Cause *cause;
+    Fingerprint fingerprint_v1; /* cause sites of one cause may differ in it, where release 0.1.0 kept them apart */
+    OwnerName owner;            /* for suppressions that were written for that release; `field` is as below */
     ObjectKind kind;
     Bool padding, certain;
     const HChar *field; /* for padding, "Type::(padding)" */

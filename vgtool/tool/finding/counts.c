@@ -4,6 +4,7 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
 
+#include "output/json.h"
 #include "output/report_file.h"
 #include "output/run.h"
 #include "output/writers.h"
@@ -77,12 +78,51 @@ static void print_xml(const Finding *finding, UInt unique) {
     buffer_free(xml);
 }
 
-static void explain_missing_names(void) {
-    static Bool said;
-    if (!said && naming_trouble() != NULL) {
-        VG_(umsg)("Reports give offsets in place of names, because %s\n\n", naming_trouble());
-        said = True;
+void counts_explain_lost_names(void) {
+    static HChar *said;
+    const HChar *trouble = naming_trouble();
+    if (trouble == NULL)
+        return;
+    if (!string_equals(said, trouble)) {
+        VG_(umsg)("%s\n\n", trouble);
+        VG_(free)(said);
+        said = string_copy(trouble);
     }
+    if (!finding_counts.names_lost) {
+        finding_counts.names_lost = True;
+        Buffer *record = report_file_begin("fault");
+        json_string(record, "message", trouble);
+        json_bool(record, "fatal", False);
+        json_bool(record, "names_lost", True);
+        report_file_commit(record);
+    }
+}
+
+static void write_site(const CauseSite *cause_site) {
+    Buffer *record = report_file_begin("site");
+    json_write_fingerprints(record, &cause_site->cause->fingerprints, cause_site->fingerprint_v1);
+    json_string(record, "test", finding_counts.scope_name);
+    report_file_commit(record);
+}
+
+void counts_record_site(SuppressionMatch *match) {
+    const CauseSite *cause_site = match->cause_site;
+    const HChar *site = cause_site->fingerprint_v1;
+    XArray *sites = cause_site->cause->sites;
+    match->scope = finding_counts.scope;
+    for (Word i = 0; i < VG_(sizeXA)(sites); i++) {
+        if (string_equals(site, *(const HChar **)VG_(indexXA)(sites, i)))
+            return;
+    }
+    VG_(addToXA)(sites, &site);
+    write_site(cause_site);
+}
+
+static void begin_sites(Cause *cause, const HChar *first) {
+    if (cause->sites == NULL)
+        cause->sites = VG_(newXA)(VG_(malloc), "report.sites", VG_(free), sizeof first);
+    VG_(dropTailXA)(cause->sites, VG_(sizeXA)(cause->sites));
+    VG_(addToXA)(cause->sites, &first);
 }
 
 static void announce(Cause *cause, const Finding *finding, const HChar *text) {
@@ -99,7 +139,7 @@ static void announce(Cause *cause, const Finding *finding, const HChar *text) {
         print_xml(finding, cause->unique);
     else
         print_text(finding, text);
-    explain_missing_names();
+    counts_explain_lost_names();
     pause_due = True;
 }
 
@@ -120,6 +160,7 @@ void counts_report(const CauseSite *cause_site, const Use *use, const Occurrence
     cause->uses++;
     finding_counts.uses++;
     finding_counts.scope_causes++;
+    begin_sites(cause, cause_site->fingerprint_v1);
 
     Buffer *suppression = buffer_new(), *text = buffer_new();
     add_suppression(suppression, cause_site);
@@ -128,7 +169,8 @@ void counts_report(const CauseSite *cause_site, const Use *use, const Occurrence
         add_suppression(suppression, cause_site_at(seen->cause_sites, i));
     }
     Finding *finding = finding_new(use, seen);
-    finding->fingerprint = cause->fingerprint;
+    finding->fingerprints = &cause->fingerprints;
+    finding->fingerprint_v1 = cause_site->fingerprint_v1;
     finding->test = finding_counts.scope_name;
     finding->suppression = buffer_string(suppression);
     text_write_finding(text, finding);
@@ -139,6 +181,8 @@ void counts_report(const CauseSite *cause_site, const Use *use, const Occurrence
         Buffer *record = report_file_begin("repeat");
         json_write_repeat(record, finding);
         report_file_commit(record);
+    } else {
+        write_site(cause_site);
     }
     finding_free(finding);
     buffer_free(suppression);

@@ -8,6 +8,7 @@ typedef struct {
     XArray *findings; /* Cause *, in the order of their reports */
     ULong uses, suppressed;
     UInt faults;
+    Bool names_lost; /* the open records of the report file say that the describer failed */
 
     ULong scope; /* a serial number, never 0 */
     HChar *scope_name;
@@ -23,6 +24,13 @@ void counts_reset(void);
 /* `name` may be NULL. */
 void counts_begin_scope(const HChar *name);
 
+/* A baseline of release 0.1.0 may know some allocation sites of a cause and not others. So each site that a scope hits
+   gets a record, although only the first gets a finding. */
+void counts_record_site(SuppressionMatch *match);
+
+/* If the describer has failed, says so in the log and in the report file. It is not an error of the client's. */
+void counts_explain_lost_names(void);
+
 /* Counts a use that is suppressed, or whose cause this scope has hit before. Returns False for any other. */
 static inline Bool counts_add_repeat(SuppressionMatch *match) {
     if (match->suppression != NULL) {
@@ -35,6 +43,8 @@ static inline Bool counts_add_repeat(SuppressionMatch *match) {
     Cause *cause = match->cause_site->cause;
     if (cause->scope != finding_counts.scope)
         return False;
+    if (UNLIKELY(match->scope != finding_counts.scope))
+        counts_record_site(match);
     cause->uses++;
     finding_counts.uses++;
     return True;

@@ -44,10 +44,21 @@ typedef struct {
 
 enum { FINDING_MAX_RUNS = 64 };
 
+/* 16 hexadecimal digits. */
+typedef HChar Fingerprint[17];
+
+/* What a cause is called in other runs. See docs/reports.md. */
+typedef struct {
+    Fingerprint current;
+    UInt n_of_text; /* 0 without the sources */
+    Fingerprint of_text[2];
+} Fingerprints;
+
 typedef struct {
     Use use;
     Occurrence seen;
-    const HChar *fingerprint, *test, *suppression; /* each may be NULL */
+    const Fingerprints *fingerprints;
+    const HChar *fingerprint_v1, *test, *suppression; /* each may be NULL, as may `fingerprints` */
 
     Object object; /* the source, or what the freed pointer is in. OBJECT_UNKNOWN leaves the rest empty. */
     Frames born;   /* its allocation or declaration */

@@ -1,15 +1,31 @@
 #include "finding/identity.h"
 
+#include "finding/python_site.h"
 #include "naming/frame_kind.h"
-#include "trace/python.h"
 
 /* A site is the innermost frames of the program's own code: enough that xmalloc merges nothing, and few enough that
    one helper called from many tests stays one site. Code without lines, such as a framework's, wraps more deeply. */
 enum { SITE_FRAMES_WITH_LINES = 4, SITE_FRAMES = 10 };
 
+static Identity new_identity(void) {
+    ULong start = hash_word(HASH_START, FINGERPRINT_VERSION);
+    return (Identity){.source = HASH_START, .stable = start, .by_text = start + 1, .by_siblings_text = start + 2};
+}
+
+static void add_marks(Identity *identity, SiteMarks marks) {
+    identity->stable = hash_word(identity->stable, marks.by_rank);
+    identity->by_text = hash_word(identity->by_text, marks.by_text);
+    identity->by_siblings_text = hash_word(identity->by_siblings_text, marks.by_siblings_text);
+    identity->lacks_text |= marks.lacks_text;
+}
+
+static void add_to_fingerprints(Identity *identity, ULong hash) {
+    add_marks(identity, (SiteMarks){.by_rank = hash, .by_text = hash, .by_siblings_text = hash});
+}
+
 static void add_name(Identity *identity, const HChar *name) {
     identity->source = hash_string(identity->source, name);
-    identity->stable = hash_string(identity->stable, name);
+    add_to_fingerprints(identity, hash_string(HASH_START, name));
 }
 
 static void add_function(Identity *identity, const Frame *frame) {
@@ -19,10 +35,13 @@ static void add_function(Identity *identity, const Frame *frame) {
     add_name(identity, frame->file);
 }
 
-/* Lines rather than addresses, since a compiler may make several calls of one. */
-static void add_frame(Identity *identity, const Frame *frame) {
+/* Lines rather than addresses, since a compiler may make several calls of one. The marks stand for the line in other
+   builds. */
+static void add_frame(Identity *identity, const Frame *frame, SiteMarks marks) {
     add_function(identity, frame);
     identity->source = hash_word(identity->source, frame->line != 0 ? frame->line : frame->ip);
+    identity->has_text |= frame->line != 0;
+    add_marks(identity, marks);
 }
 
 static Bool is_recursive(Frames frames, UInt index) {
@@ -44,7 +63,9 @@ static UInt add_native_frames(Identity *identity, const Trace *trace, Bool own_c
             break;
         if (object_is_preload(frame->object) || (own_code_only && frame_is_system(frame)) || is_recursive(frames, i))
             continue;
-        add_frame(identity, frame);
+        SiteMarks marks = naming_mark_frame(trace, frames, i);
+        add_frame(identity, frame, marks);
+        identity->shares_line |= marks.shares_line;
         taken++;
         with_lines += own_code_only && frame->line != 0;
     }
@@ -54,7 +75,7 @@ static UInt add_native_frames(Identity *identity, const Trace *trace, Bool own_c
 static void add_python_line(Identity *identity, const PythonFrame *frame) {
     add_name(identity, string_base_name(frame->file));
     add_name(identity, frame->function);
-    identity->stable = hash_string(identity->stable, python_source_line(frame));
+    add_to_fingerprints(identity, python_site_mark(frame));
     identity->source = hash_word(hash_string(identity->source, frame->file), frame->line);
 }
 
@@ -69,13 +90,15 @@ static void add_site(Identity *identity, const Trace *trace, Bool python_line_is
         add_native_frames(identity, trace, False);
 }
 
-static void add_stack_variable(Identity *identity, const Name *name) {
+static void add_stack_variable(Identity *identity, const Trace *born, const Name *name) {
     add_name(identity, name->variable);
     if (name->declaration.n_frames == 0)
         return;
     const Frame *frame = &name->declaration.frames[0];
-    if (name->variable != NULL || frame->function == NULL)
-        add_frame(identity, frame);
+    if (name->variable != NULL)
+        add_frame(identity, frame, naming_mark_variable(born, name->variable, frame->line));
+    else if (frame->function == NULL)
+        add_frame(identity, frame, naming_mark_frame(born, name->declaration, 0));
     else
         add_function(identity, frame);
 }
@@ -99,13 +122,13 @@ const HChar *path_within_element(const HChar *pattern) {
 }
 
 Identity identity_of_origin(const Object *object, const Name *name, const HChar *tensor_name) {
-    Identity identity = {HASH_START, 0, HASH_START};
+    Identity identity = new_identity();
     add_name(&identity, object_kind_name(object->kind));
     add_name(&identity, object->label);
     if (object->born == NULL || object->born->python == NULL)
         add_name_without_digits(&identity, tensor_name);
     if (object->kind == OBJECT_STACK)
-        add_stack_variable(&identity, name);
+        add_stack_variable(&identity, object->born, name);
     else
         add_site(&identity, object->born, object->kind == OBJECT_TENSOR);
     add_site(&identity, object->freed, False);
@@ -119,17 +142,18 @@ Identity identity_of_origin(const Object *object, const Name *name, const HChar 
             part = name->pattern;
         /* Optimisation may hide the variable, so a fingerprint does without it where it can. */
         identity.source = hash_string(identity.source, name->variable);
-        identity.stable = hash_string(identity.stable, part == NULL ? name->variable : name->field);
+        const HChar *variable = part == NULL || identity.shares_line ? name->variable : NULL;
+        add_to_fingerprints(&identity, hash_string(hash_string(HASH_START, variable), name->field));
     }
     /* One object may be an array in one run and alone in the next. */
     part = path_within_element(part);
     identity.cause = hash_string(identity.source, part);
-    identity.stable = hash_string(identity.stable, part);
+    add_to_fingerprints(&identity, hash_string(HASH_START, part));
     return identity;
 }
 
 Identity identity_of_use(const Use *use) {
-    Identity identity = {HASH_START, 0, HASH_START};
+    Identity identity = new_identity();
     add_name(&identity, use->kind == FINDING_INVALID_FREE ? "free" : "unknown");
     add_site(&identity, use->where, False);
     identity.cause = identity.source;

@@ -4,10 +4,17 @@
 
 #include "finding/finding.h"
 
+enum { FINGERPRINT_VERSION = 2 };
+
 typedef struct {
     ULong source; /* the variable or allocation site, in this run */
     ULong cause;  /* that and the field */
-    ULong stable; /* the same from names alone: no line, address or directory */
+    /* The same without a line number, an address or a directory: version 2 of the fingerprint. */
+    ULong stable;
+    /* That again, with the text of source lines in place of their ranks. See SiteMarks. */
+    ULong by_text, by_siblings_text;
+    Bool has_text, lacks_text; /* some frame has a line; some such line cannot be read */
+    Bool shares_line;          /* the allocation's line has another like it */
 } Identity;
 
 /* `name` is NULL for a tensor, and `tensor_name` for anything else. */

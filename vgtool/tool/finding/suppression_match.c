@@ -25,6 +25,7 @@ static Bool origin_matches(const HChar *pattern, const CauseSite *cause_site) {
             return True;
     }
     return any_function_matches(pattern, cause_site->born_frames) ||
+           (cause_site->kind == OBJECT_STACK && any_function_matches(pattern, cause_site->owner.declaration)) ||
            any_function_matches(pattern, frames_as_symbols(cause_site->born, False));
 }
 
@@ -37,22 +38,37 @@ static Bool owner_matches(const HChar *pattern, const HChar *field) {
     return result;
 }
 
+static Bool type_matches(const HChar *pattern, const HChar *type, const HChar *aggregate, const HChar *field) {
+    return matches(pattern, type) || matches(pattern, aggregate) || owner_matches(pattern, field);
+}
+
+/* One of version 1 matches only the allocation site that had it, however many others the cause has now. */
+static Bool fingerprint_matches(const HChar *pattern, const CauseSite *cause_site) {
+    const Fingerprints *fingerprints = &cause_site->cause->fingerprints;
+    for (UInt i = 0; i < fingerprints->n_of_text; i++) {
+        if (string_equals(pattern, fingerprints->of_text[i]))
+            return True;
+    }
+    return matches(pattern, fingerprints->current) || matches(pattern, cause_site->fingerprint_v1);
+}
+
 static Bool condition_holds(const SuppressionLine *line, const CauseSite *cause_site) {
     const HChar *pattern = line->pattern;
+    const OwnerName *owner = &cause_site->owner;
     switch (line->kind) {
     case LINE_FIELD:
-        return matches(pattern, cause_site->field);
+        return matches(pattern, cause_site->field) || matches(pattern, owner->field);
     case LINE_TYPE:
-        return matches(pattern, cause_site->type) || matches(pattern, cause_site->aggregate) ||
-               owner_matches(pattern, cause_site->field);
+        return type_matches(pattern, cause_site->type, cause_site->aggregate, cause_site->field) ||
+               type_matches(pattern, owner->type, owner->aggregate, owner->field);
     case LINE_VARIABLE:
-        return matches(pattern, cause_site->variable);
+        return matches(pattern, cause_site->variable) || matches(pattern, owner->variable);
     case LINE_TENSOR:
         return matches(pattern, cause_site->tensor_name);
     case LINE_ORIGIN:
         return origin_matches(pattern, cause_site);
     default:
-        return matches(pattern, cause_site->cause->fingerprint);
+        return fingerprint_matches(pattern, cause_site);
     }
 }
 
@@ -144,7 +160,7 @@ void suppression_generate(Buffer *out, const CauseSite *cause_site) {
         add_condition(out, "tensor", tensor);
         add_origin(out, cause_site);
     } else {
-        add_condition(out, "fingerprint", cause_site->cause->fingerprint);
+        add_condition(out, "fingerprint", cause_site->cause->fingerprints.current);
     }
     buffer_add(out, "   ...\n}\n");
 }

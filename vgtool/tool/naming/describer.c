@@ -21,7 +21,7 @@ static UInt starts_left = MAX_STARTS;
 static UInt modules_announced;
 static Int timeout_s = DEFAULT_TIMEOUT_S;
 static HChar path[VKI_PATH_MAX];
-static HChar trouble[VKI_PATH_MAX + 128];
+static HChar trouble[VKI_PATH_MAX + 256];
 
 static XArray *question;
 static HChar *answer;
@@ -65,6 +65,15 @@ const HChar *naming_intern(const HChar *string) {
     return VG_(allocEltDedupPA)(strings, VG_(strlen)(cut) + 1, cut);
 }
 
+__attribute__((format(printf, 1, 2))) static void note_trouble(const HChar *format, ...) {
+    const HChar *effect = starts_left > 0 ? "Some names may be missing" : "Reports give offsets in place of names";
+    UInt length = VG_(snprintf)(trouble, sizeof trouble, "%s, because %s ", effect, path);
+    va_list arguments;
+    va_start(arguments, format);
+    VG_(vsnprintf)(trouble + length, (Int)(sizeof trouble - length), format, arguments);
+    va_end(arguments);
+}
+
 static void start(void) {
     HChar seconds[16];
     VG_(sprintf)(seconds, "%d", 2 * timeout_s);
@@ -73,7 +82,7 @@ static void start(void) {
     modules_announced = 0;
     if (error != NULL) {
         starts_left = 0;
-        VG_(snprintf)(trouble, sizeof trouble, "%s cannot be started (%s)", path, error);
+        note_trouble("cannot be started (%s)", error);
     }
 }
 
@@ -81,12 +90,11 @@ static void give_up(ProcessStatus status) {
     if (status == PROCESS_SILENT) {
         process_kill(&describer);
         starts_left = 0;
-        VG_(snprintf)
-        (trouble, sizeof trouble, "%s gave no answer in %d s (UNDEFGRIND_DESCRIBE_TIMEOUT sets the limit)", path,
-         timeout_s);
+        note_trouble("gave no answer in %d s (UNDEFGRIND_DESCRIBE_TIMEOUT sets the limit)", timeout_s);
+    } else if (--starts_left > 0) {
+        note_trouble("died. It will be started again");
     } else {
-        starts_left--;
-        VG_(snprintf)(trouble, sizeof trouble, "%s died, perhaps of damaged debug information", path);
+        note_trouble("died %d times", MAX_STARTS);
     }
     process_drop(&describer);
 }

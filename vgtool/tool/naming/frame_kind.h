@@ -21,7 +21,8 @@ static inline Frames frames_of(const Trace *trace) {
 
 enum { BARE_NAME_BYTES = 256 };
 
-/* "step" for "ns::Runner<int>::step(int) const [clone .cold]", as for an inlined call of it. Empty for NULL. */
+/* "step" for "ns::Runner<int>::step(int) const [clone .cold]", as for an inlined call of it. Empty for NULL.
+   Stored fingerprints depend on it, so it never changes. */
 void function_bare_name(const HChar *function, HChar bare[BARE_NAME_BYTES]);
 
 #endif

@@ -5,6 +5,7 @@
 #ifndef UNDEFGRIND_NAMING_NAMING_H
 #define UNDEFGRIND_NAMING_NAMING_H
 
+#include "naming/protocol.h"
 #include "origin/source.h"
 
 /* Call once, from post_clo_init. */
@@ -30,6 +31,10 @@ typedef struct {
 /* A trace with its inlined calls expanded, ending at main like the core's stacks. NULL gives no frames.
    The result is cached, and lives for the whole run. */
 Frames naming_frames(const Trace *trace);
+
+/* For fingerprints. `frames` are those of the trace, and `born` is a stack frame's. */
+SiteMarks naming_mark_frame(const Trace *trace, Frames frames, UInt index);
+SiteMarks naming_mark_variable(const Trace *born, const HChar *name, UInt line);
 
 /* ---- Names ---- */
 
@@ -111,8 +116,8 @@ Name *naming_describe(Place place);
 
 void naming_free(Name *name);
 
-/* Why the describer cannot be asked, as a clause such as "/lib/undefgrind-describe is missing", or NULL while nothing
-   has gone wrong. It is for the one line that explains the missing names: look after naming a finding. */
+/* A sentence that says which names are missing and why, or NULL while the describer has answered every question. It
+   changes when the describer is given up for good. */
 const HChar *naming_trouble(void);
 
 #endif

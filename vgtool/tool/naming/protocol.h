@@ -8,6 +8,8 @@
      ASK_TAIL_CALL two: neighbours on an allocation's stack, the inner first
      ASK_KEY      a place
      ASK_NAME     a place
+     ASK_FRAME_MARKS    a CodeAddress, the number of inlined calls inside the frame, and whether it is the stack's top
+     ASK_VARIABLE_MARKS a CodeAddress in its function, its line and its name
    place      PlaceFacts, the stated type, the allocating function, lists of CodeAddress for the birth and the first
    read, and a list of BitRuns that were unwritten
 
@@ -17,6 +19,7 @@
      ASK_KEY      a KeyAnswer
      ASK_NAME     NameFacts, the strings of NameString, a list of at most two frames (the declaration), and a list of
                   members (MemberFacts, path, type)
+     ASK_*_MARKS  SiteMarks
    frame      line, function, file, directory */
 #ifndef UNDEFGRIND_NAMING_PROTOCOL_H
 #define UNDEFGRIND_NAMING_PROTOCOL_H
@@ -26,7 +29,7 @@
 
 enum { PROTOCOL_MAX_RANK = 16, PROTOCOL_MAX_MEMBERS = 256, PROTOCOL_MAX_MESSAGE_BYTES = 1 << 26 };
 
-typedef enum { ASK_FRAMES, ASK_TAIL_CALL, ASK_KEY, ASK_NAME } QuestionKind;
+typedef enum { ASK_FRAMES, ASK_TAIL_CALL, ASK_KEY, ASK_NAME, ASK_FRAME_MARKS, ASK_VARIABLE_MARKS } QuestionKind;
 
 /* A program or library. Modules are numbered from 1, in the order in which they are announced. */
 typedef struct {
@@ -69,6 +72,16 @@ typedef struct {
         uint64_t stride_bits, count;
     } axes[PROTOCOL_MAX_RANK]; /* outermost first */
 } KeyAnswer;
+
+/* Three hashes that tell a place in the code from its siblings, such as the function's other calls of malloc. None
+   depends on a line number or an address. See describe/code/siblings.h. */
+typedef struct {
+    uint64_t by_rank;          /* from the binary alone */
+    uint64_t by_text;          /* from the text of the source lines: a new sibling does not change it */
+    uint64_t by_siblings_text; /* only from lines that have siblings: an edit of another line does not change it */
+    bool lacks_text;           /* the source is unreadable or has changed, so the last two mean nothing */
+    bool shares_line;          /* the line has another call of the same callee */
+} SiteMarks;
 
 /* These mirror Name and Member in naming.h. */
 typedef enum {

@@ -25,6 +25,7 @@ static Bool started, records_open;
 static void open_records(void) {
     Int error = report_file_open();
     records_open = True;
+    finding_counts.names_lost = False;
     summary_open_records();
     /* A child that is in the middle of the client's work goes on without. */
     if (error != 0)
@@ -32,8 +33,10 @@ static void open_records(void) {
 }
 
 static void close_records(Bool exec) {
-    if (records_open)
+    if (records_open) {
+        counts_explain_lost_names();
         summary_close_records(exec);
+    }
     records_open = False;
 }
 

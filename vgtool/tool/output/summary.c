@@ -168,12 +168,12 @@ void summary_close_records(Bool exec) {
     Buffer *record = report_file_begin("summary");
     json_number(record, "findings", VG_(sizeXA)(finding_counts.findings) - opened.findings);
     json_number(record, "suppressed", finding_counts.suppressed - opened.suppressed);
-    json_number(record, "faults", finding_counts.faults - opened.faults);
+    json_number(record, "faults", finding_counts.faults - opened.faults + finding_counts.names_lost);
     json_begin_object(record, "uses");
     for (Word i = 0; i < VG_(sizeXA)(finding_counts.findings); i++) {
         Cause *cause = counts_finding(i);
         if (cause->uses > cause->uses_summarised)
-            json_number(record, cause->fingerprint, cause->uses - cause->uses_summarised);
+            json_number(record, cause->fingerprints.current, cause->uses - cause->uses_summarised);
         cause->uses_summarised = cause->uses;
     }
     json_end_object(record);

@@ -2,6 +2,7 @@
 
 #include "pub_tool_libcprint.h"
 
+#include "finding/identity.h"
 #include "naming/frame_kind.h"
 #include "output/json.h"
 #include "trace/python.h"
@@ -242,9 +243,22 @@ static void write_notes(Buffer *out, const Finding *finding) {
     json_end_array(out);
 }
 
+void json_write_fingerprints(Buffer *out, const Fingerprints *fingerprints, const HChar *fingerprint_v1) {
+    json_string(out, "fingerprint", fingerprints->current);
+    json_number(out, "fingerprint_version", FINGERPRINT_VERSION);
+    json_begin_array(out, "text_fingerprints");
+    for (UInt i = 0; i < fingerprints->n_of_text; i++)
+        json_string(out, NULL, fingerprints->of_text[i]);
+    json_end_array(out);
+    json_begin_array(out, "previous_fingerprints");
+    json_string(out, NULL, fingerprint_v1);
+    json_end_array(out);
+}
+
 void json_write_repeat(Buffer *out, const Finding *finding) {
     json_string(out, "kind", finding_kind_name(finding->use.kind));
-    json_string(out, "fingerprint", finding->fingerprint);
+    if (finding->fingerprints != NULL)
+        json_write_fingerprints(out, finding->fingerprints, finding->fingerprint_v1);
     json_string(out, "test", finding->test);
     write_use(out, finding);
 }

@@ -22,6 +22,7 @@ void xml_write_element(Buffer *out, const HChar *indent, const HChar *tag, const
 
 /* The members of a `repeat` record, and those of a `finding` record. `text` is text_write_finding's. */
 void json_write_repeat(Buffer *out, const Finding *finding);
+void json_write_fingerprints(Buffer *out, const Fingerprints *fingerprints, const HChar *fingerprint_v1);
 void json_write_finding(Buffer *out, const Finding *finding, const HChar *text);
 
 #endif

@@ -7,7 +7,7 @@ from typing import Any
 import pytest
 
 from .. import _client
-from .trail import REPORT_VARIABLE, Trail, known_fingerprints
+from .trail import REPORT_VARIABLE, Trail, baseline_test, fingerprints_in
 
 Wrapper = Generator[None, Any, None]
 
@@ -22,7 +22,7 @@ class Guard:
         self.config = config
         self.test: str | None = None
         self.outside: list[str] = []  # findings of no test: at start-up, in an import, between tests
-        self.known = known_fingerprints(config)
+        self.is_known = baseline_test(config)
         path = os.environ.get(REPORT_VARIABLE)
         self.trail = Trail(path) if path and _client.is_running() else None
 
@@ -32,12 +32,13 @@ class Guard:
         _client.begin_scope(test)
         hits = list(self.trail.new_hits()) if self.trail else []
         own = {hit["fingerprint"] for hit in hits if hit["pid"] == os.getpid()}
-        texts = [own_text] if count > len(own & self.known) else []
+        known = {found.current for found in fingerprints_in(hits) if self.is_known(found)}
+        texts = [own_text] if count > len(own & known) else []
         # A forked child knows which test it came from. One that has called exec does not.
         in_children = {
             hit["fingerprint"]: f"In child process {hit['pid']}: {hit['text']}"
             for hit in hits
-            if hit["fingerprint"] not in own | self.known and hit.get("test", self.test) == self.test
+            if hit["fingerprint"] not in own | known and hit.get("test", self.test) == self.test
         }
         texts += in_children.values()
         self.test = test

@@ -15,7 +15,7 @@ from typing import Any
 import pytest
 
 from .launcher import find_launcher
-from .trail import REPORT_VARIABLE, Trail, known_fingerprints
+from .trail import REPORT_VARIABLE, Trail, baseline_test
 
 # As pytest loads plugins, before it has added the folders of tests.
 _MODULE_PATH = list(sys.path)
@@ -35,7 +35,7 @@ class Launch:
             if not option.startswith("-") or option.startswith("--report-file="):
                 hint = "use --undefgrind-reports=FOLDER" if option.startswith("-") else "it must begin with -"
                 raise pytest.UsageError(f"--undefgrind cannot pass the option {option!r} to the tool: {hint}")
-        self.known = known_fingerprints(config)
+        self.is_known = baseline_test(config)
         launcher = find_launcher(config.getoption("undefgrind_launcher"))
         trial = subprocess.run([launcher, "-q", *options, "--vgdb=no", "true"], stdin=subprocess.DEVNULL, check=False)
         if trial.returncode:
@@ -69,7 +69,7 @@ class Launch:
         if not files:
             remarks.append("no report was written, so nothing is known to have been checked")
         if status not in (pytest.ExitCode.TESTS_FAILED, pytest.ExitCode.INTERRUPTED):
-            new = (finding for finding in report.ordered if finding.fingerprint not in self.known)
+            new = (finding for finding in report.ordered if not self.is_known(finding.fingerprints))
             remarks += [f"the reports have this finding: {terminal.full_text(report, finding)}" for finding in new]
         if remarks and status == pytest.ExitCode.OK:
             status = pytest.ExitCode.TESTS_FAILED

@@ -3,17 +3,19 @@
 import json
 import os
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypedDict
 
+from .fingerprints import Fingerprints
 from .model import Accepted, Finding, Report
-from .records import MalformedError, check
+from .records import Fingerprinted, MalformedError, check
 
 FORMAT = 1
 
 
-class _Entry(TypedDict, total=False):
-    fingerprint: str
+class _Entry(Fingerprinted, total=False):
+    kind: str
     message: str
     note: str
 
@@ -36,28 +38,78 @@ class Baseline:
             self.document = _load(path)
         elif not may_be_missing:
             raise BaselineError(f"{path}: there is no such baseline. undefgrind-report --update-baseline creates one.")
-        self.entries = {entry["fingerprint"].strip().lower(): entry for entry in self.document["findings"]}
+        self._set_entries(self.document["findings"])
+
+    def _set_entries(self, entries: list[_Entry]) -> None:
+        self.entries = entries
+        # Each of these gives positions in `entries`.
+        self._by_fingerprint: dict[str, list[int]] = {}
+        self._by_text: dict[str, list[int]] = {}
+        self._by_previous: dict[str, list[int]] = {}
+        for at, entry in enumerate(entries):
+            self._by_fingerprint.setdefault(_fingerprint_of(entry), []).append(at)
+            for fingerprint in entry.get("text_fingerprints", ()):
+                self._by_text.setdefault(fingerprint, []).append(at)
+            for fingerprint in entry.get("previous_fingerprints", ()):
+                self._by_previous.setdefault(fingerprint, []).append(at)
+
+    def _entries_of_cause(self, found: Fingerprints) -> set[int]:
+        """Where an entry and a finding both know their source lines, those decide. So two calls that change places do
+        not change entries, and a call keeps its entry when another is added beside it."""
+        same = _look_up(self._by_fingerprint, [found.current, *found.of_text])
+        if found.of_text:
+            same = {at for at in same if not self.entries[at].get("text_fingerprints")}
+        if found.version == 1:  # a report from before the upgrade
+            same |= _look_up(self._by_previous, [found.current])
+        return same | _look_up(self._by_text, found.of_text)
+
+    def _entries_for(self, found: Fingerprints) -> list[int]:
+        """Those of its cause, and those that release 0.1.0 wrote for any of its allocation sites."""
+        return sorted(self._entries_of_cause(found) | _look_up(self._by_fingerprint, found.previous))
+
+    def knows(self, found: Fingerprints) -> bool:
+        """Entries of release 0.1.0 count only if there is one for every allocation site."""
+        has_every_site = bool(found.previous) and all(old in self._by_fingerprint for old in found.previous)
+        return has_every_site or bool(self._entries_of_cause(found))
 
     def apply(self, report: Report) -> None:
-        accepted = {
-            fingerprint: Accepted(fingerprint, entry.get("message", ""), entry.get("note", ""))
-            for fingerprint, entry in self.entries.items()
-        }
         report.has_baseline = True
+        seen: set[int] = set()
         for finding in report.findings.values():
-            finding.accepted = accepted.pop(finding.fingerprint, None)
-        report.absent = list(accepted.values())
+            positions = self._entries_for(finding.fingerprints)
+            seen.update(positions)
+            is_known = self.knows(finding.fingerprints)
+            finding.accepted = _accepted([self.entries[at] for at in positions]) if is_known else None
+        absent = (entry for at, entry in enumerate(self.entries) if at not in seen)
+        report.absent = list({_fingerprint_of(entry): _accepted([entry]) for entry in absent}.values())
 
-    def accept(self, finding: Finding) -> None:
-        entry = {"fingerprint": finding.fingerprint, "kind": finding.kind, "message": finding.message, "note": ""}
-        self.entries.setdefault(finding.fingerprint, entry)
+    def accept(self, findings: Iterable[Finding]) -> int:
+        """Adds those that it does not know, and returns their number."""
+        new = {finding.fingerprint: finding for finding in findings if not self.knows(finding.fingerprints)}
+        self._set_entries([*self.entries, *(_rewritten({}, finding) for finding in new.values())])
+        return len(new)
 
-    def drop(self, accepted: Accepted) -> None:
-        del self.entries[accepted.fingerprint]
+    def renew(self, findings: Iterable[Finding]) -> int:
+        """Gives each entry the present fingerprints of its finding, and drops the entries that have none.
+
+        One entry may become several. Several may come to share a fingerprint, and stay apart if people have written
+        different things in them. Returns how many findings' entries have another fingerprint than before.
+        """
+        renewed: list[_Entry] = []
+        changed = 0
+        for finding in findings:
+            old = [self.entries[at] for at in self._entries_for(finding.fingerprints)]
+            by_remarks = {_remarks(entry): _rewritten(entry, finding) for entry in reversed(old)}
+            if len(by_remarks) > 1:
+                by_remarks.pop(_remarks({}), None)
+            renewed += reversed(by_remarks.values())
+            changed += not {*map(_fingerprint_of, old)} <= {*map(_fingerprint_of, by_remarks.values())}
+        self._set_entries(list({json.dumps(entry): entry for entry in renewed}.values()))
+        return changed
 
     def save(self) -> None:
         """Replaces the file whole or not at all, since it holds people's notes."""
-        findings = [self.entries[fingerprint] for fingerprint in sorted(self.entries)]
+        findings = sorted(self.entries, key=_fingerprint_of)
         text = json.dumps(self.document | {"findings": findings}, indent=2, ensure_ascii=False) + "\n"
         target = Path(self.path).resolve()
         try:
@@ -70,9 +122,42 @@ class Baseline:
             raise BaselineError(f"cannot write {self.path}: {error.strerror}") from None
 
 
+def _fingerprint_of(entry: _Entry) -> str:
+    return entry["fingerprint"].strip().lower()
+
+
+def _look_up(index: dict[str, list[int]], fingerprints: Iterable[str]) -> set[int]:
+    return {at for fingerprint in fingerprints for at in index.get(fingerprint, ())}
+
+
+def _accepted(entries: list[_Entry]) -> Accepted:
+    notes = dict.fromkeys(entry["note"] for entry in entries if entry.get("note"))
+    return Accepted(_fingerprint_of(entries[0]), entries[0].get("message", ""), "; ".join(notes))
+
+
+def _remarks(entry: _Entry) -> str:
+    """What people have written in an entry, in a form that can be compared."""
+    ours = {"kind", "message", *Fingerprinted.__optional_keys__}
+    return json.dumps({key: value for key, value in entry.items() if key not in ours and (key, value) != ("note", "")})
+
+
+def _rewritten(entry: _Entry, finding: Finding) -> _Entry:
+    found = finding.fingerprints
+    is_same = "fingerprint" in entry and _fingerprint_of(entry) == found.current
+    if entry.get("fingerprint_version", 1) > found.version or (is_same and not found.of_text):
+        return entry  # it knows more than this report does
+    fresh: Any = {**found.as_keys(), "kind": finding.kind, "message": finding.message, "note": ""}
+    ours = Fingerprinted.__optional_keys__ | (set() if is_same else {"kind", "message"})
+    rewritten: _Entry = fresh | {key: value for key, value in entry.items() if key not in ours}
+    return rewritten
+
+
 def select(report: Report, prefix: str) -> Finding:
-    """The one finding whose fingerprint begins so."""
+    """The one finding whose fingerprint begins so, or failing that, one of whose other fingerprints does."""
     found = [f for f in report.findings.values() if prefix and f.fingerprint.startswith(prefix.lower())]
+    if prefix and not found:
+        others = ((f, (*f.fingerprints.previous, *f.fingerprints.of_text)) for f in report.findings.values())
+        found = [f for f, fingerprints in others if any(other.startswith(prefix.lower()) for other in fingerprints)]
     if len(found) != 1:
         raise BaselineError(f"--accept={prefix}: {len(found) or 'no'} findings have a fingerprint that begins so")
     return found[0]

@@ -10,7 +10,7 @@ from pathlib import Path
 from . import junit, markdown, page, sarif, terminal
 from .baseline import Baseline, BaselineError, select
 from .merge import find_files, merge
-from .model import Report, Status
+from .model import ProblemKind, Report, Status
 from .progress import with_progress
 from .sources import Sources
 from .store import StoreError
@@ -37,7 +37,7 @@ exit status:
   0  no new findings
   1  new findings
   2  incomplete: a report is missing, empty, truncated or malformed, the tool
-     recorded a fault, or this command could not do what was asked
+     recorded a fault or had no names, or this command could not do what was asked
 """
 
 
@@ -58,7 +58,11 @@ def _parser() -> argparse.ArgumentParser:
     add = parser.add_argument_group("baseline").add_argument
     add("--baseline", metavar="FILE", help="the findings in this file are known, and do not fail")
     add("--accept", action="append", default=[], metavar="FINGERPRINT", help="add one finding to it; repeatable")
-    add("--update-baseline", action="store_true", help="add every finding to it, and drop the fixed ones")
+    add(
+        "--update-baseline",
+        action="store_true",
+        help="add every finding to it, drop the fixed ones, and renew old fingerprints",
+    )
     add = parser.add_argument_group("output, where the FILE - is standard output").add_argument
     for name, (_, description) in WRITERS.items():
         add(f"--{name}", metavar="FILE", help=description)
@@ -125,17 +129,20 @@ def _change(baseline: Baseline, report: Report, options: argparse.Namespace) -> 
     if not report.processes:
         _say(f"{baseline.path} is left as it was, since no report could be read")
         return
+    if any(problem.kind is ProblemKind.UNNAMED for problem in report.problems):
+        _say(f"{baseline.path} is left as it was, since fingerprints that were made without names would not last")
+        return
     chosen = report.new if options.update_baseline else [select(report, prefix) for prefix in options.accept]
-    fixed = report.absent if options.update_baseline and report.is_complete else []
-    size_before = len(baseline.entries)
-    for finding in chosen:
-        baseline.accept(finding)
-    added = len(baseline.entries) - size_before
+    added, fixed, rewritten = baseline.accept(chosen), 0, 0
+    # From incomplete input nothing is dropped or rewritten: an entry may also stand for a finding in a lost report.
+    if options.update_baseline and report.is_complete:
+        fixed, rewritten = len(report.absent), baseline.renew(report.findings.values())
+    absent = report.absent
     baseline.apply(report)
-    for entry in fixed:
-        baseline.drop(entry)
+    report.absent = absent  # the summary still lists what was dropped
     baseline.save()
-    _say(f"{baseline.path}: accepted {count_of(added, 'finding')}, dropped {len(fixed)} fixed")
+    also = f", gave {rewritten} their present fingerprints" if rewritten else ""
+    _say(f"{baseline.path}: accepted {count_of(added, 'finding')}, dropped {fixed} fixed{also}")
 
 
 def _write(path: str, parts: Iterable[str]) -> None:

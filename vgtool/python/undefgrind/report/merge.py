@@ -72,6 +72,7 @@ class _Merger:
         self.runs: Counter[tuple[str, int | None]] = Counter()
         self.execs: dict[tuple[str, int | None], list[_Process]] = {}
         self.uses: Counter[str] = Counter()
+        self.sites: dict[tuple[str, ...], records.Hit] = {}  # each once; its finding may be in a later file
         self.suppressions: dict[tuple[str, str], records.Suppression] = {}
         self.used_suppressions: set[tuple[str, str]] = set()
 
@@ -114,7 +115,7 @@ class _Merger:
             check(pid, int, "pid")
         if kind == "run":
             self.add_run(record, pid)
-        elif kind in ("finding", "repeat", "fault", "summary"):
+        elif kind in ("finding", "repeat", "site", "fault", "summary"):
             if pid not in self.running:
                 self.running[pid] = _Process(self.file, pid, {})
                 self.problem(ProblemKind.MALFORMED, f'the "run" record of process {pid} is missing or unusable')
@@ -122,9 +123,12 @@ class _Merger:
             process.counts[kind] += 1
             if kind == "fault":
                 check(record, records.FaultRecord)
-                self.problem(ProblemKind.FAULT, f"{process.title}: {record.get('message', 'partly unchecked')}")
+                problem = ProblemKind.UNNAMED if record.get("names_lost") else ProblemKind.FAULT
+                self.problem(problem, f"{process.title}: {record.get('message', 'partly unchecked')}")
             elif kind == "summary":
                 self.add_summary(record, self.running.pop(pid))
+            elif kind == "site":
+                self.add_site(record)
             else:
                 self.add_hit(record, process)
 
@@ -157,6 +161,7 @@ class _Merger:
                 finding.set_record(record, process.run, self.report.store)
             else:
                 finding = self.report.findings[fingerprint] = Finding(record, process.run, self.report.store)
+        finding.fingerprints.add(record)
         if "test" in record:
             finding.tests.add(record["test"])
         if fingerprint not in process.fingerprints:
@@ -164,6 +169,10 @@ class _Merger:
             self.uses[fingerprint] += 1  # the summary, if there is one, adds the other uses
             finding.processes += 1
             finding.commands[tuple(process.run.get("command", []))] += 1
+
+    def add_site(self, record: Any) -> None:
+        check(record, records.Hit)
+        self.sites[(record.get("fingerprint", ""), *record.get("previous_fingerprints", ()))] = record
 
     def add_summary(self, record: Any, process: _Process) -> None:
         check(record, records.SummaryRecord)
@@ -184,6 +193,9 @@ class _Merger:
             self.execs.setdefault(process.key(process.pid), []).append(process)
 
     def finish(self) -> None:
+        for site in self.sites.values():
+            if found := self.report.findings.get(site.get("fingerprint", "")):
+                found.fingerprints.add(site)
         for fingerprint, finding in self.report.findings.items():
             finding.uses = self.uses[fingerprint]
         unused = (entry for identity, entry in self.suppressions.items() if identity not in self.used_suppressions)

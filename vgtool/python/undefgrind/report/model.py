@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from enum import Enum, IntEnum
 from typing import NamedTuple
 
+from .fingerprints import Fingerprints
 from .notes import Step, explanation
 from .records import FindingRecord, Frame, Origin, RunRecord, Suppression
 from .sources import Sources
@@ -36,6 +37,7 @@ class ProblemKind(Enum):
     MALFORMED = "malformed"
     TRUNCATED = "truncated"
     FAULT = "fault"
+    UNNAMED = "unnamed"  # the describer failed, so fingerprints are not those of other runs
 
 
 class Problem(NamedTuple):
@@ -63,6 +65,7 @@ class Finding:
 
     def __init__(self, record: FindingRecord, run: RunRecord, store: RecordStore) -> None:
         self.fingerprint = record["fingerprint"]
+        self.fingerprints = Fingerprints.of(record)
         self.uses = 0
         self.processes = 0
         self.commands: Counter[tuple[str, ...]] = Counter()

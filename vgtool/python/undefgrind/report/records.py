@@ -94,11 +94,19 @@ class Note(TypedDict, total=False):
     at: str
 
 
-class Hit(TypedDict, total=False):
-    """What a `finding` and a `repeat` share."""
+class Fingerprinted(TypedDict, total=False):
+    """What the records of a finding share with an entry of the baseline."""
+
+    fingerprint: str
+    fingerprint_version: int
+    text_fingerprints: list[str]
+    previous_fingerprints: list[str]
+
+
+class Hit(Fingerprinted, total=False):
+    """What a `finding`, a `repeat` and a `site` share."""
 
     record: str
-    fingerprint: str
     kind: str
     test: str
 
@@ -125,6 +133,7 @@ class RunRecord(TypedDict, total=False):
 
 class FaultRecord(TypedDict, total=False):
     message: str
+    names_lost: bool
 
 
 class Suppression(TypedDict, total=False):

@@ -91,6 +91,13 @@ def _rule(kind: str) -> Json:
     }
 
 
+def _partial_fingerprints(finding: Finding) -> Json:
+    """A reader compares the latest version that two results share, so results from before an upgrade still match."""
+    fingerprints = finding.fingerprints
+    previous = {"undefgrind/v1": min(fingerprints.previous)} if fingerprints.previous else {}
+    return previous | {f"undefgrind/v{fingerprints.version}": fingerprints.current}
+
+
 def _result(report: Report, finding: Finding, with_stacks: bool) -> Json:
     def stack(step: Step) -> Json:
         frames = [{"location": _location(report, frame, finding.directory)} for frame in frames_of(step.stacks)]
@@ -105,7 +112,7 @@ def _result(report: Report, finding: Finding, with_stacks: bool) -> Json:
         "locations": path[-1:],
         "relatedLocations": [place | {"id": number} for number, place in enumerate(path[:-1], 1)],
         "codeFlows": [{"threadFlows": [{"locations": [{"location": place} for place in path]}]}],
-        "partialFingerprints": {"undefgrind/v1": finding.fingerprint},
+        "partialFingerprints": _partial_fingerprints(finding),
         "occurrenceCount": finding.uses,
         "properties": {"processes": finding.processes, "tests": sorted(finding.tests)},
     }
