@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness import build_folder, compile_program, run_command, run_tool, valgrind
+from harness import ROOT, build_folder, compile_program, run_command, run_tool, valgrind
 from naming_checks import PROGRAMS
 
 UNSEEN = PROGRAMS / "unseen.c"
@@ -44,6 +44,21 @@ def test_without_the_describer_the_log_says_why(script, reason, tmp_path):
     assert all("It will be started again" in line for line in restarts)
     assert "Byte 28 of a 40-byte" in run.stderr
     assert "(panel.cpp:" in run.stderr
+
+
+def test_a_report_without_names_is_incomplete_and_changes_no_baseline(tmp_path):
+    report, baseline = tmp_path / "report.jsonl", tmp_path / "baseline.json"
+    run_with_describer(tmp_path, None, f"--report-file={report}", compile_program(PROGRAMS / "buffer.c"))
+    run = run_command(ROOT / "scripts/report", report, "--baseline", baseline, "--update-baseline", status=2)
+    assert "unnamed: " in run.stdout and "cannot be started" in run.stdout and "malformed" not in run.stdout
+    assert not baseline.exists()
+
+
+def test_a_describer_that_dies_once_is_said_to_start_again(tmp_path):
+    script = f'mkdir {tmp_path}/died 2>/dev/null && exit 1\nexec {build_folder()}/lib/undefgrind-describe "$@"'
+    run = run_with_describer(tmp_path, script, compile_program(UNSEEN))
+    assert "It will be started again" in run.stderr and "offsets in place of names" not in run.stderr
+    assert "pair::childs" in run.stderr
 
 
 def test_a_clean_run_does_not_start_it(tmp_path):

@@ -90,3 +90,24 @@ def test_a_bad_baseline_is_refused_and_left_alone(baseline, text, message):
     baseline.write_text(text)
     assert message in compare(baseline, process(), "--update-baseline", status=2).stderr
     assert baseline.read_text() == text
+
+
+def renamed(fingerprint, previous, record="finding"):
+    return finding(fingerprint, record=record, fingerprint_version=2, previous_fingerprints=[previous])
+
+
+def test_one_old_entry_becomes_one_for_each_of_its_findings(baseline):
+    records = process(renamed(C, A), renamed("d4" * 8, A))
+    compare(baseline, records, status=0)
+    compare(baseline, records, "--update-baseline", status=0)
+    kept = [(e["fingerprint"], e["note"], e["ticket"]) for e in json.loads(baseline.read_text())["findings"]]
+    assert kept == [(C, "déjà vu", 12), ("d4" * 8, "déjà vu", 12)]
+    compare(baseline, process(renamed("e5" * 8, A)), status=1)
+
+
+def test_old_entries_excuse_a_merged_finding_only_if_they_cover_every_site(baseline):
+    both = [renamed(C, B), renamed(C, A, "site")]
+    assert "1 new, 0 known, 0 fixed" in compare(baseline, process(*both, renamed(C, "0" * 16, "site")), status=1).stdout
+    compare(baseline, process(*both), "--update-baseline", status=0)
+    [entry] = json.loads(baseline.read_text())["findings"]
+    assert (entry["fingerprint"], entry["previous_fingerprints"], entry["note"]) == (C, [A, B], "déjà vu")
