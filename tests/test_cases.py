@@ -1,4 +1,4 @@
-"""The programs in cases/, each with and without speculation. A case gets one of the builds, or all with --slow."""
+"""The programs in cases/, also without speculation and fast code. A case gets one of the builds, or all with --slow."""
 
 import re
 import zlib
@@ -23,13 +23,13 @@ def builds_of(cases):
             yield pytest.param(case, build, id=f"{case.stem}-{build}", marks=[pytest.mark.slow] * (build != usual))
 
 
-def run_case(case, build, speculate, flags=()):
+def run_case(case, build, *options, flags=()):
     keys = header(case)
     if "-mavx" in keys.get("flags", ""):
         require_cpu("avx2", "bmi1")
     program = compile_program(case, build=build, flags=[*keys.get("flags", "").split(), *flags])
     pool = ["--pool-fn=" + ":".join(keys["pool"].split())] if "pool" in keys else []
-    return run_tool(program, options=[f"--speculate={speculate}", *pool])
+    return run_tool(program, options=[*options, *pool])
 
 
 def essence(finding):
@@ -46,10 +46,19 @@ def assert_truthful(origin, keys):
             assert allowed == "*" or str(index) in allowed.split("|")
 
 
+def missing_names(origin, keys):
+    stated = " ".join(origin.get(key, "") for key in ("variable", "type", "path", "field"))
+    return set(keys.get("names", "").split()) - set(re.findall(r"\w+", stated))
+
+
+def without_pids(run):
+    return [finding | {"pid": None} for finding in run.findings]
+
+
 class TestBugs:
     @pytest.mark.parametrize(("case", "build"), list(builds_of(c for c in CASES if header(c)["expect"] == "bug")))
     def test_is_found_and_traced(self, case, build):
-        run = run_case(case, build, "yes")
+        run = run_case(case, build)
         found = run.findings_at(marked(case, "USE"))
         assert found, run.stderr
         if "// ORIGIN" in case.read_text():
@@ -59,11 +68,23 @@ class TestBugs:
         if case.stem in ONE_FINDING:
             assert len(run.findings) == 1, run.stderr
         assert_truthful(found[0].origin, header(case))
-        assert list(map(essence, run_case(case, build, "no").findings)) == list(map(essence, run.findings))
+        assert not missing_names(found[0].origin, header(case)), run.stderr
+        assert list(map(essence, run_case(case, build, "--speculate=no").findings)) == list(map(essence, run.findings))
+        assert without_pids(run_case(case, build, "--fast-code=no")) == without_pids(run)
+
+    def test_a_wrong_names_line_fails(self, tmp_path):
+        case = tmp_path / "wrong.c"
+        text = CASES[0].with_name("thpool_malloc_struct.c").read_text()
+        case.write_text(text.replace("names: work_queue backlog", "names: work_queue back"))
+        with pytest.raises(AssertionError, match=r"assert not \{'back'\}"):
+            self.test_is_found_and_traced(case, "gcc-O0")
 
 
 class TestCorrectPrograms:
     @pytest.mark.parametrize(("case", "build"), list(builds_of(CASES)))
     def test_has_no_finding(self, case, build):
-        for speculate in ["yes", "no"]:
-            run_case(case, build, speculate, flags=["-DFIXED"]).assert_clean()
+        options = ["--speculate=yes", "--speculate=no"]
+        if header(case)["expect"] == "clean":  # these need precise rules, which must not depend on the back end
+            options.append("--fast-code=no")
+        for option in options:
+            run_case(case, build, option, flags=["-DFIXED"]).assert_clean()

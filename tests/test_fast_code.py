@@ -1,10 +1,11 @@
 """The tool's own back end, and its FMA on whole vectors, compute what the processor does."""
 
+import re
 from pathlib import Path
 
 import pytest
 
-from harness import compile_program, require_cpu, run_command, run_tool
+from harness import compile_program, require_cpu, run_command, run_tool, valgrind
 from random_code import assembly
 
 DRIVER = Path(__file__).parent / "programs/random_code.c"
@@ -23,3 +24,21 @@ def test_random_instructions_give_their_native_results(program, speculate):
     run = run_tool(program, options=[f"--speculate={speculate}"])
     run.assert_clean()
     assert run.stdout.splitlines() == run_command(program).stdout.splitlines()
+
+
+def test_without_fast_code_they_give_valgrinds_results(program):
+    """These are not always the native ones."""
+    run = run_tool(program, options=["--fast-code=no"])
+    run.assert_clean()
+    assert run.stdout.splitlines() == run_command(valgrind(), "-q", "--tool=none", program).stdout.splitlines()
+
+
+def test_the_option_changes_the_back_end():
+    """Otherwise the tests that compare findings with and without it would compare one back end with itself."""
+    require_cpu("avx2", "fma", "bmi2", "abm")
+
+    def code_bytes(value):
+        log = run_tool("true", options=[f"--fast-code={value}", "--stats=yes"]).stderr
+        return int(re.search(r"transtab: new +[\d,]+ \([\d,]+ -> ([\d,]+)", log)[1].replace(",", ""))
+
+    assert code_bytes("no") > 1.1 * code_bytes("yes")

@@ -1,11 +1,12 @@
-"""Findings across fork and exec, and in programs that end badly."""
+"""Findings across fork, vfork, posix_spawn and exec, and in programs that end badly."""
 
+import json
 import signal
 from pathlib import Path
 
 import pytest
 
-from harness import compile_program, marked, run_tool
+from harness import ROOT, compile_program, marked, run_command, run_tool
 
 SOURCE = Path(__file__).parent / "programs/processes.c"
 
@@ -31,6 +32,36 @@ def test_exec(program, trace, findings):
     assert run.stdout == "done\n"
     assert len(run.findings_at(marked(SOURCE, "USE"))) == len(run.findings) == findings
     assert run.records[-1]["record"] == "summary"
+
+
+@pytest.mark.parametrize("trace", ["no", "yes"])
+@pytest.mark.parametrize("scenario", ["with_vfork", "with_posix_spawn"])
+def test_a_child_that_borrows_its_parents_memory(program, scenario, trace, tmp_path):
+    run = run_tool(program, scenario, program, "use", options=[f"--trace-children={trace}"])
+    assert run.stdout == "done\ndone\n"
+    parent = run.records[0]["pid"]
+    in_parent = [finding["pid"] == parent for finding in run.findings]
+    assert in_parent == [True, *[False] * (trace == "yes"), True, True], run.stderr
+    on_heap = run.finding_at(marked(SOURCE, "USE kept on the heap"))
+    assert on_heap.origin_lines & marked(SOURCE, "ORIGIN kept") and on_heap.origin["offset"] == 20
+    assert run.finding_at(marked(SOURCE, "USE kept on the stack")).origin["variable"] == "locals"
+
+    (tmp_path / "r.jsonl").write_text("".join(json.dumps(record) + "\n" for record in run.records))
+    summary = run_command(ROOT / "scripts/report", tmp_path, status=1).stdout  # 2 would mean a lost record
+    assert ("ran unchecked" in summary) == (trace == "no")
+
+
+def test_a_child_of_vfork_is_checked(program):
+    run = run_tool(program, "vfork_child_uses")
+    assert run.findings == [run.finding_at(marked(SOURCE, "USE"))]
+    assert run.findings[0]["pid"] != run.records[0]["pid"] and run.findings[0].origin["variable"] == "number"
+
+
+def test_the_arguments_of_posix_spawn_are_checked(program):
+    run = run_tool(program, "spawn_with_undefined_argument")
+    [finding] = run.findings
+    assert finding["kind"] == "SyscallParam" and "execve" in finding["headline"]
+    assert finding.origin_lines & marked(SOURCE, "ORIGIN argument")
 
 
 def test_a_shells_children_are_traced(program):

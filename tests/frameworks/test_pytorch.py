@@ -8,7 +8,7 @@ from harness import compile_program, marked, run_tool
 from tensor_harness import CASES, cases, check_case, forking_python
 
 ENVIRONMENTS = {
-    "torch": {"conda": ["python=3.12", "pytorch-cpu", "numpy"]},
+    "torch": {"conda": ["python=3.12", "pytorch-cpu=2.13", "numpy"]},
     "torch-wheel": {"pip": ["torch", "numpy"]},
 }
 PROGRAMS = Path(__file__).parent.parent / "python_programs"

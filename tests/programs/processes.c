@@ -1,5 +1,6 @@
 /* Programs that use an undefined value, and then fork, exec or end badly. The first argument names which. */
 #include <signal.h>
+#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -27,6 +28,66 @@ static void exec(void) {
     use();
     execl("/no/such/program", "absent", NULL);
     execv(arguments[2], arguments + 2);
+}
+
+static void expect_exit(pid_t child, int wanted) {
+    int status;
+    CHECK(waitpid(child, &status, 0) == child && WIFEXITED(status) && WEXITSTATUS(status) == wanted);
+}
+
+static pid_t start_by_vfork(char **command) {
+    pid_t child = vfork();
+    if (child == 0) {
+        execv(command[0], command);
+        _exit(127);
+    }
+    return child;
+}
+
+/* POSIX lets a failure show either in the result or as the exit status 127. */
+static pid_t start_by_posix_spawn(char **command) {
+    pid_t child;
+    return posix_spawn(&child, command[0], NULL, NULL, command, NULL) == 0 ? child : 0;
+}
+
+/* The child borrows its parent's memory and stack, which must come back as defined or undefined as they were. */
+static void start_children(pid_t (*start)(char **)) {
+    volatile int locals[2];
+    int *numbers = malloc(64); // ORIGIN kept
+    locals[0] = numbers[0] = 1;
+    use();
+    pid_t absent = start((char *[]){"/no/such/program", NULL});
+    if (absent != 0)
+        expect_exit(absent, 127);
+    expect_exit(start(arguments + 2), 0);
+    CHECK(locals[0] == 1 && numbers[0] == 1);
+    if (numbers[5] == 12345) // USE kept on the heap
+        sink++;
+    if (locals[1] == 12345) // USE kept on the stack
+        sink++;
+}
+
+static void with_vfork(void) {
+    start_children(start_by_vfork);
+}
+
+static void with_posix_spawn(void) {
+    start_children(start_by_posix_spawn);
+}
+
+static void vfork_child_uses(void) {
+    pid_t child = vfork();
+    if (child == 0) {
+        use();
+        _exit(0);
+    }
+    expect_exit(child, 0);
+}
+
+static void spawn_with_undefined_argument(void) {
+    char *text = calloc(1, 2), *garbage = malloc(1); // ORIGIN argument
+    text[0] = (char)(*garbage | 1);
+    expect_exit(start_by_posix_spawn((char *[]){"/bin/true", text, NULL}), 0);
 }
 
 static void crash(void) {
@@ -63,4 +124,5 @@ static void close_everything(void) {
 static void nothing(void) {}
 
 SCENARIOS(SCENARIO(use), SCENARIO(child_uses), SCENARIO(exec), SCENARIO(crash), SCENARIO(recurse), SCENARIO(get_killed),
-          SCENARIO(close_everything), SCENARIO(nothing))
+          SCENARIO(close_everything), SCENARIO(nothing), SCENARIO(with_vfork), SCENARIO(with_posix_spawn),
+          SCENARIO(vfork_child_uses), SCENARIO(spawn_with_undefined_argument))
