@@ -1,5 +1,7 @@
 """The describer as a process: the client never notices it, and the run does not depend on it."""
 
+import sys
+
 import pytest
 
 from harness import ROOT, build_folder, compile_program, run_command, run_tool, valgrind
@@ -67,3 +69,36 @@ def test_a_clean_run_does_not_start_it(tmp_path):
     environment = {"VALGRIND_LIB": tmp_path}
     run_command(valgrind(), "--tool=undefgrind", compile_program(PROGRAMS / "buffer.c"), env=environment)
     assert (tmp_path / "started").exists()
+
+
+PYTHON_BUG = """
+import ctypes, os, sys
+libc = ctypes.CDLL(None)
+libc.malloc.restype = ctypes.POINTER(ctypes.c_int)
+os.chdir(sys.argv[1])
+for name in sys.argv[2:]:
+    os.chdir(name)
+    exec(compile(open(f"{name}.py").read(), f"{name}.py", "exec"))
+"""
+
+
+def write_python_bugs(folder, *names):
+    """Each is in a folder inside the one before, and is run by a relative path."""
+    for name in names:
+        folder /= name
+        folder.mkdir()
+        (folder / f"{name}.py").write_text(f"{name} = libc.malloc(4)\nif {name}[0]: pass\n")
+
+
+def test_python_lines_are_found_after_a_change_of_directory(tmp_path):
+    write_python_bugs(tmp_path, "first", "second")
+    run = run_tool(sys.executable, "-S", "-c", PYTHON_BUG, tmp_path, "first", "second")
+    for name in "first", "second":
+        assert f"{name}.py:1 in <module>: {name} = libc.malloc(4)\n" in run.stderr
+
+
+def test_without_the_describer_python_frames_lack_only_their_text(tmp_path):
+    write_python_bugs(tmp_path, "first")
+    run = run_with_describer(tmp_path, "exit 1", sys.executable, "-S", "-c", PYTHON_BUG, tmp_path, "first")
+    assert "at first.py:1 in <module>\n" in run.stderr
+    assert "at first.py:2 in <module>\n" in run.stderr

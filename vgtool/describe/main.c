@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "answer/answer.h"
+#include "answer/python_answer.h"
 #include "code/siblings.h"
 #include "code/tail_call.h"
 #include "answer/wire.h"
@@ -69,6 +70,8 @@ static void serve(void) {
     } else if (kind == ASK_FRAME_MARKS || kind == ASK_VARIABLE_MARKS) {
         SiteMarks marks = take_marks_question(kind);
         wire_put(&marks, sizeof marks);
+    } else if (kind == ASK_PYTHON) {
+        answer_python();
     } else {
         Question question = take_question();
         (kind == ASK_KEY ? answer_key : answer_name)(&question);

@@ -6,7 +6,7 @@
 
 #include "base/buffer.h"
 #include "naming/frame_kind.h"
-#include "trace/python.h"
+#include "naming/python_statement.h"
 
 enum { SITE_FRAMES_WITH_LINES = 4, SITE_FRAMES = 10 };
 
@@ -77,7 +77,7 @@ static void take_site(Hashes *hashes, const Trace *trace, Bool python_line_is_en
     if (python != NULL) {
         take_name(hashes, string_base_name(python->file));
         take_name(hashes, python->function);
-        hashes->names = hash_string(hashes->names, python_source_line(python));
+        hashes->names = hash_string(hashes->names, python_statement(python)->line);
         hashes->cause = hash_word(hash_string(hashes->cause, python->file), python->line);
     }
     if (trace != NULL && !(python != NULL && python_line_is_enough) && take_native_frames(hashes, trace, True) == 0)

@@ -1,7 +1,7 @@
 #include "finding/identity.h"
 
-#include "finding/python_site.h"
 #include "naming/frame_kind.h"
+#include "naming/python_statement.h"
 
 /* A site is the innermost frames of the program's own code: enough that xmalloc merges nothing, and few enough that
    one helper called from many tests stays one site. Code without lines, such as a framework's, wraps more deeply. */
@@ -75,7 +75,7 @@ static UInt add_native_frames(Identity *identity, const Trace *trace, Bool own_c
 static void add_python_line(Identity *identity, const PythonFrame *frame) {
     add_name(identity, string_base_name(frame->file));
     add_name(identity, frame->function);
-    add_to_fingerprints(identity, python_site_mark(frame));
+    add_to_fingerprints(identity, python_statement(frame)->facts.mark);
     identity->source = hash_word(hash_string(identity->source, frame->file), frame->line);
 }
 

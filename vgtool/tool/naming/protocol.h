@@ -10,6 +10,7 @@
      ASK_NAME     a place
      ASK_FRAME_MARKS    a CodeAddress, the number of inlined calls inside the frame, and whether it is the stack's top
      ASK_VARIABLE_MARKS a CodeAddress in its function, its line and its name
+     ASK_PYTHON   a PythonSpan, and the absolute path of its file
    place      PlaceFacts, the stated type, the allocating function, lists of CodeAddress for the birth and the first
    read, and a list of BitRuns that were unwritten
 
@@ -20,6 +21,7 @@
      ASK_NAME     NameFacts, the strings of NameString, a list of at most two frames (the declaration), and a list of
                   members (MemberFacts, path, type)
      ASK_*_MARKS  SiteMarks
+     ASK_PYTHON   PythonFacts, the text of the line, and the target of the assignment
    frame      line, function, file, directory */
 #ifndef UNDEFGRIND_NAMING_PROTOCOL_H
 #define UNDEFGRIND_NAMING_PROTOCOL_H
@@ -29,7 +31,15 @@
 
 enum { PROTOCOL_MAX_RANK = 16, PROTOCOL_MAX_MEMBERS = 256, PROTOCOL_MAX_MESSAGE_BYTES = 1 << 26 };
 
-typedef enum { ASK_FRAMES, ASK_TAIL_CALL, ASK_KEY, ASK_NAME, ASK_FRAME_MARKS, ASK_VARIABLE_MARKS } QuestionKind;
+typedef enum {
+    ASK_FRAMES,
+    ASK_TAIL_CALL,
+    ASK_KEY,
+    ASK_NAME,
+    ASK_FRAME_MARKS,
+    ASK_VARIABLE_MARKS,
+    ASK_PYTHON
+} QuestionKind;
 
 /* A program or library. Modules are numbered from 1, in the order in which they are announced. */
 typedef struct {
@@ -82,6 +92,20 @@ typedef struct {
     bool lacks_text;           /* the source is unreadable or has changed, so the last two mean nothing */
     bool shares_line;          /* the line has another call of the same callee */
 } SiteMarks;
+
+/* The Python expression that a frame is evaluating, as in PythonFrame. */
+typedef struct {
+    uint32_t line, column, end_line, end_column;
+} PythonSpan;
+
+/* Where its value goes: to the function's caller, to the target of an assignment, or to no place that has a name. */
+typedef enum { GOES_NOWHERE, GOES_TO_CALLER, GOES_TO_TARGET } Destination;
+
+typedef struct {
+    uint64_t mark; /* stands for the line in fingerprints: see describe/python/line_mark.h */
+    Destination destination;
+    bool certain; /* false: what goes there may instead be something that is made from the value */
+} PythonFacts;
 
 /* These mirror Name and Member in naming.h. */
 typedef enum {

@@ -4,7 +4,7 @@
 
 #include "naming/frame_kind.h"
 #include "output/stacks.h"
-#include "trace/python.h"
+#include "naming/python_statement.h"
 #include "vgcore/options.h"
 
 static void add(Buffer *out, const HChar *string) {
@@ -46,7 +46,7 @@ static void write_frame(Buffer *out, const Frame *frame, Bool first, Bool under_
 }
 
 static void write_python_frame(Buffer *out, const PythonFrame *frame, Bool first) {
-    const HChar *source = python_source_line(frame);
+    const HChar *source = python_statement(frame)->line;
     buffer_add(out, first ? "   at " : "   by ");
     add(out, string_base_name(frame->file));
     VG_(xaprintf)(out, ":%u in ", frame->line);

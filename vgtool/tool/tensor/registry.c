@@ -4,10 +4,10 @@
 #include "pub_tool_mallocfree.h"
 
 #include "base/intern.h"
+#include "naming/python_statement.h"
 #include "origin/flow.h"
 #include "shadow/shadow.h"
 #include "tensor/layout.h"
-#include "tensor/python_assignment.h"
 
 static void destroy(Tag *tag) {
     Tensor *tensor = (Tensor *)tag;

@@ -43,7 +43,7 @@ static inline const Tensor *tensor_from_tag(const Tag *tag) {
 
 /* The name that the framework or the client has given it by now, else the target of the Python assignment that created
    it, else NULL. *certain becomes False where the text should say "probably". Good until client code next runs.
-   The first call for a line of Python reads its source file. */
+   The first call for a line of Python asks the describer. */
 const HChar *tensor_name(const Tensor *tensor, Bool *certain);
 
 /* Fills index[0 .. rank) with the element that holds a bit of the region, such as Provenance.bit_offset.

@@ -23,7 +23,4 @@ const PythonStack *python_caller(const PythonStack *stack);
    One line has many frames, so group by `file` and `line`, not by the pointer. */
 const PythonFrame *python_user_frame(const PythonStack *stack);
 
-/* The frame's line of source without its indentation and line end, or NULL if the file cannot be read. */
-const HChar *python_source_line(const PythonFrame *frame);
-
 #endif
