@@ -11,7 +11,7 @@ AM_CPPFLAGS = -I$(srcdir)/vgtool/include
 pkglibexec_PROGRAMS = lib/undefgrind-@ARCH@-linux lib/vgpreload_undefgrind-@ARCH@-linux.so lib/undefgrind-describe
 
 # configure checks the list of wraps against Valgrind's archives, and makes WRAP_LDFLAGS from it.
-CONFIG_STATUS_DEPENDENCIES = $(srcdir)/vgtool/tool/vgcore/wraps.def
+CONFIG_STATUS_DEPENDENCIES = $(srcdir)/vgtool/tool/vgcore/wraps.def $(srcdir)/vgtool/tool/vgcore/$(ARCH)/port_wraps.def
 
 # wraps.c must come last: it takes all the code that follows its own for the core's.
 lib_undefgrind_@ARCH@_linux_SHORTNAME = tool
@@ -26,7 +26,7 @@ EXTRA_lib_undefgrind_@ARCH@_linux_DEPENDENCIES = Makefile
 
 lib_vgpreload_undefgrind_@ARCH@_linux_so_SHORTNAME = preload
 lib_vgpreload_undefgrind_@ARCH@_linux_so_SOURCES = $(preload_sources)
-lib_vgpreload_undefgrind_@ARCH@_linux_so_CPPFLAGS = $(lib_undefgrind_@ARCH@_linux_CPPFLAGS)
+lib_vgpreload_undefgrind_@ARCH@_linux_so_CPPFLAGS = $(AM_CPPFLAGS) -I$(srcdir)/vgtool/preload/$(ARCH) $(VALGRIND_CPPFLAGS)
 lib_vgpreload_undefgrind_@ARCH@_linux_so_CFLAGS = $(AM_CFLAGS) -fpic -fno-strict-aliasing -fno-builtin \
 	-fno-omit-frame-pointer $(NO_FOLDING_CFLAGS)
 lib_vgpreload_undefgrind_@ARCH@_linux_so_LDFLAGS = -shared -nodefaultlibs -Wl,-z,interpose,-z,initfirst \
@@ -49,9 +49,11 @@ include vgtool/launcher/launcher.am
 include vgtool/python/python.am
 
 # For scripts/lint: how each kind of source is compiled.
-.PHONY: print-tool-flags print-describe-flags
+.PHONY: print-tool-flags print-preload-flags print-describe-flags
 print-tool-flags:
 	@echo $(DEFS) -I. $(lib_undefgrind_@ARCH@_linux_CPPFLAGS) $(lib_undefgrind_@ARCH@_linux_CFLAGS)
+print-preload-flags:
+	@echo $(DEFS) -I. $(lib_vgpreload_undefgrind_@ARCH@_linux_so_CPPFLAGS) $(lib_undefgrind_@ARCH@_linux_CFLAGS)
 print-describe-flags:
 	@echo $(DEFS) -I. $(lib_undefgrind_describe_CPPFLAGS) $(AM_CFLAGS)
 

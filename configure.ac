@@ -30,7 +30,7 @@ UG_CHECK_CFLAG([-fno-ipa-icf], [NO_FOLDING_CFLAGS])
 m4_ifndef([PKG_PREREQ], [m4_fatal([pkg-config's macros are missing: install pkg-config, then run autoreconf again])])
 PKG_PROG_PKG_CONFIG
 UG_FIND_VALGRIND
-UG_WRAP_VALGRIND([$srcdir/vgtool/tool/vgcore/wraps.def])
+UG_WRAP_VALGRIND(["$srcdir/vgtool/tool/vgcore/wraps.def" "$srcdir/vgtool/tool/vgcore/$ARCH/port_wraps.def"])
 UG_PROBE_VALGRIND
 
 PKG_CHECK_MODULES([DESCRIBE], [libdw libelf capstone], [],

@@ -46,8 +46,8 @@ For one outside the system's folders, add its lib/pkgconfig to PKG_CONFIG_PATH.]
   AC_SUBST([VALGRIND_TOOLS])
 ])
 
-# UG_WRAP_VALGRIND(LIST)
-# Substitutes WRAP_LDFLAGS with a --wrap for each entry of the file LIST. Fails unless the linker can redirect the calls
+# UG_WRAP_VALGRIND(LISTS)
+# Substitutes WRAP_LDFLAGS with a --wrap for each entry of the files LISTS. Fails unless the linker can redirect the calls
 # that the entries name: each caller must be machine code, and must leave the symbol for the linker to resolve.
 AC_DEFUN([UG_WRAP_VALGRIND], [
   AC_MSG_CHECKING([whether Valgrind's functions can be wrapped])
@@ -62,7 +62,7 @@ hold no machine code, so undefgrind cannot wrap the functions in them.
 $ug_way_out])])
 
   dnl One line for each wrap: the symbol, the first version, and the callers.
-  sed -n 's/^WRAP(\(.*\))/\1/p' "$1" | tr -d ',"\r' >conftest.wraps
+  sed -n 's/^WRAP(\(.*\))/\1/p' $1 | tr -d ',"\r' >conftest.wraps
   ug_bypassed=`$AWK -v version="$VALGRIND_VERSION" '[
     BEGIN { split(version, part, "."); version = 100 * part[1] + part[2] }
     FILENAME ~ /symbols/ && /^File:/ { file = $NF; sub(/.*(_a-|[(])/, "", file); sub(/[.]o[)]$/, "", file) }

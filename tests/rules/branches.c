@@ -4,15 +4,13 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <valgrind/memcheck.h>
 
 /* Each has its own allocation, so that no two share a finding. */
 #define MATTERS(name, code)                                                                                            \
     FUNCTION(name, code)                                                                                               \
     void name(int *block, int garbage, long zero);                                                                     \
     __attribute__((constructor)) static void run_##name(void) {                                                        \
-        int *block = memset(malloc(4 * sizeof *block), 0, 4 * sizeof *block);                                          \
-        VALGRIND_MAKE_MEM_UNDEFINED(block + 2, 2 * sizeof *block);                                                     \
+        int *block = memset(malloc(4 * sizeof *block), 0, 2 * sizeof *block);                                          \
         name(block, block[3], 0);                                                                                      \
     }
 #define HARMLESS MATTERS

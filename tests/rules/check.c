@@ -1,11 +1,12 @@
 /* Runs under a tool: compares its shadow with the oracle's cases, which are on the standard input. Prints for each
    instruction how many bits vary, are wrongly called defined, and are needlessly called undefined.
    With an argument, it also has a byte of each result reported, and counts how often that blames garbage
-   which does not reach it. */
+   which does not reach it. With the argument "shadows", it only writes the shadow of each result. */
 #include "hardware.h"
 
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 #include <valgrind/memcheck.h>
 
 typedef struct {
@@ -48,11 +49,16 @@ static void print_state(const char *name, const State *state) {
     fputc('\n', stderr);
 }
 
-static void count(const Case *c, State *result, Counts *counts) {
+static State shadow_of(const Case *c, State *result) {
     State shadow;
     if (VALGRIND_GET_VBITS(result, &shadow, sizeof shadow) != 1)
         exit(2);
     shadow.flags &= instructions[c->instruction].flags;
+    return shadow;
+}
+
+static void count(const Case *c, State *result, Counts *counts) {
+    State shadow = shadow_of(c, result);
     long missed_before = counts->missed;
     for (int i = 0; i < N_WORDS; i++) {
         counts->varying += __builtin_popcountll(c->varies.word[i]);
@@ -79,18 +85,23 @@ static void trace(const Case *c, State *result, Counts *counts) {
 }
 
 int main(int argc, char **argv) {
-    (void)argv;
+    int only_shadows = argc > 1 && strcmp(argv[1], "shadows") == 0;
     Counts *counts = calloc(n_instructions, sizeof *counts);
     Case c;
     while (fread(&c, sizeof c, 1, stdin)) {
         State state = operands_of(&c);
         instructions[c.instruction].run(&state);
         state.flags &= instructions[c.instruction].flags;
+        if (only_shadows) {
+            State shadow = shadow_of(&c, &state);
+            fwrite(&shadow, sizeof shadow, 1, stdout);
+            continue;
+        }
         count(&c, &state, &counts[c.instruction]);
         if (argc > 1 && c.traced_byte >= 0)
             trace(&c, &state, &counts[c.instruction]);
     }
-    for (const Counts *n = counts; n < counts + n_instructions; n++)
+    for (const Counts *n = counts; n < counts + n_instructions && !only_shadows; n++)
         printf("%ld %ld %ld %ld %ld\n", n->varying, n->missed, n->needless, n->traced, n->misblamed);
     return 0;
 }

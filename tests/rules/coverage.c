@@ -24,6 +24,14 @@ void VG_(machine_get_VexArchInfo)(VexArch *arch, VexArchInfo *info) {
                    VEX_HWCAPS_AMD64_RDRAND | VEX_HWCAPS_AMD64_F16C | VEX_HWCAPS_AMD64_RDSEED;
 }
 
+Bool rules_are_strict;
+
+IRSB *translate_decode_one(VexTranslateArgs *arguments) {
+    VexTranslateResult result;
+    VexRegisterUpdates updates;
+    return LibVEX_FrontEnd(arguments, &result, &updates);
+}
+
 /* VEX asserts on a few encodings that no assembler makes. */
 __attribute__((noreturn)) static void reject(void) {
     longjmp(rejected, 1);
@@ -125,6 +133,9 @@ static void try_vex(void) {
 int main(void) {
     VexControl control;
     LibVEX_default_VexControl(&control);
+    control.guest_max_insns = 1;
+    control.guest_chase = False;
+    control.iropt_unroll_thresh = 0;
     LibVEX_Init(reject, print_for_vex, 0, &control);
     try_legacy();
     try_vex();

@@ -13,6 +13,7 @@ from instructions import EXACT_ORIGINS, FAMILIES, operand_bytes  # noqa: E402
 from harness import compile_program, run_command, run_tool, valgrind  # noqa: E402
 
 SEED = 1
+STATE_BYTES = 160
 COLUMNS = ["varying", "missed", "needless", "traced", "misblamed"]
 CPU_FLAGS = ["avx2", "bmi1", "bmi2", "abm", "fma", "f16c", "adx", "aes", "pclmulqdq", "movbe"]
 ROWS = [(family, instruction) for family, instructions in FAMILIES.items() for instruction in instructions]
@@ -56,6 +57,14 @@ class Experiment:
 
     def under_memcheck(self):
         return run_command(valgrind(), "-q", "--expensive-definedness-checks=yes", self.check, stdin=self.cases)
+
+    def shadows(self, *tool):
+        """For each case, its instruction's text and the undefined bits of its result, as one number."""
+        output = run_command(*tool, "-q", self.check, "shadows", stdin=self.cases).stdout_bytes
+        case_bytes = len(self.cases) * STATE_BYTES // len(output)
+        for i in range(len(output) // STATE_BYTES):
+            _, instruction = ROWS[int.from_bytes(self.cases[i * case_bytes : i * case_bytes + 4], "little")]
+            yield instruction.text, int.from_bytes(output[i * STATE_BYTES : (i + 1) * STATE_BYTES], "little")
 
 
 def counts(run):

@@ -11,10 +11,12 @@ from harness import (
     ROOT,
     build_folder,
     compile_program,
+    launcher,
     output_of,
     require_cpu,
     run_command,
     run_tool,
+    valgrind,
     valgrind_variable,
 )
 
@@ -54,6 +56,18 @@ def test_no_instruction_is_less_exact_than_under_memcheck(experiment, run):
     ]
 
 
+def test_strict_calls_no_bit_defined_that_memcheck_does_not(experiment):
+    theirs = list(experiment.shadows(valgrind()))
+
+    def more_exact(*options):
+        pairs = zip(experiment.shadows(launcher(), *options), theirs, strict=True)
+        return sorted({text for (text, ours), (_, memchecks) in pairs if memchecks & ~ours})
+
+    assert more_exact()
+    # Memcheck lets garbage in one saved x87 register spoil all the others, which the program never uses it for.
+    assert not [text for text in more_exact("--strict=yes") if "rstor" not in text]
+
+
 def test_origins_keep_their_offsets():
     source = HERE / "positions.c"
     expected = {f"check_{name}": int(offset) for offset, name in re.findall(r"FROM\((\d+), (\w+),", source.read_text())}
@@ -66,7 +80,7 @@ def test_all_that_vex_emits_has_a_rule():
     sources += TOOL.glob("rules/**/table.c")
     flags = output_of("make", "-s", "-C", build_folder(), "print-tool-flags").split()
     flags = [flag for flag in flags if flag.startswith("-DVG")]
-    flags += [f"-I{folder}" for folder in [TOOL, build_folder(), valgrind_variable("includedir")]]
+    flags += [f"-I{folder}" for folder in [TOOL, TOOL / "arch/amd64", build_folder(), valgrind_variable("includedir")]]
     # The tables only take the addresses of the rules, so those can be left out.
     flags += ["-Wl,--unresolved-symbols=ignore-all"]
     flags += [Path(valgrind_variable("libdir")) / "valgrind/libvex-amd64-linux.a"]

@@ -10,8 +10,9 @@
 #include "pub_tool_basics.h"
 #include "pub_tool_redir.h"
 
+#include "port.h"
+
 #define SONAME_LIBC VG_Z_LIBC_SONAME
-#define SONAME_LOADER VG_Z_LD_LINUX_X86_64_SO_2
 
 /* Defines the replacement of `name` in the objects that match `soname`. `soname` is Z-encoded.
 

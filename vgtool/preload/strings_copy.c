@@ -16,7 +16,7 @@ SHARED_BODY void *copy_bytes(void *to, const void *from, size_t size) {
 SHARED_BODY void write_zeros(void *to, size_t size) {
     size_t i = 0;
     for (; size - i >= VECTOR_BYTES; i += VECTOR_BYTES)
-        *(volatile __m128i_u *)advance(to, i, NARROW) = _mm_setzero_si128();
+        *(volatile UnalignedVector *)advance(to, i, NARROW) = (UnalignedVector){0};
     for (; i < size; i++)
         ((volatile char *)to)[i] = 0;
 }

@@ -11,7 +11,6 @@
 
 #include "redirect.h"
 
-#include <emmintrin.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -20,11 +19,12 @@
 enum {
     NARROW = sizeof(char),
     WIDE = sizeof(wchar_t),
-    VECTOR_BYTES = sizeof(__m128i),
+    VECTOR_BYTES = 16, /* an aligned vector never crosses into another page */
     LONG_STRING_BYTES = 256,
 };
 
 typedef uint64_t __attribute__((aligned(1))) UnalignedWord;
+typedef uint64_t __attribute__((vector_size(VECTOR_BYTES), aligned(1))) UnalignedVector;
 
 /* Volatile, so that the compiler neither widens a loop's loads nor turns the loop into a call. */
 SHARED_BODY wchar_t character(const void *s, size_t i, size_t unit) {
@@ -46,12 +46,6 @@ SHARED_BODY Bool is_below(size_t i, size_t limit) {
 
 SHARED_BODY Bool is_vector_aligned(const void *s) {
     return (uintptr_t)s % VECTOR_BYTES == 0;
-}
-
-/* One match decides this, whatever the other lanes hold. An aligned vector never crosses into another page. */
-SHARED_BODY Bool vector_holds(const void *aligned, unsigned char a, unsigned char b) {
-    __m128i bytes = _mm_load_si128(aligned);
-    return _mm_movemask_epi8(_mm_cmpeq_epi8(bytes, _mm_set1_epi8(a)) | _mm_cmpeq_epi8(bytes, _mm_set1_epi8(b))) != 0;
 }
 
 SHARED_BODY Bool is_either(wchar_t c, wchar_t a, wchar_t b) {

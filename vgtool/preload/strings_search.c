@@ -50,12 +50,12 @@ SHARED_BODY char *find_word(const char *text, const char *word) {
 /* How many leading characters are in `set`, if `inside`, or else are not in it. */
 SHARED_BODY size_t span(const char *s, const char *set, Bool inside) {
     union {
-        volatile __m128i vectors[256 / VECTOR_BYTES];
+        volatile UnalignedVector vectors[256 / VECTOR_BYTES];
         Bool has[256];
     } table;
 #pragma GCC unroll 16
     for (size_t i = 0; i < 256 / VECTOR_BYTES; i++)
-        table.vectors[i] = _mm_setzero_si128();
+        table.vectors[i] = (UnalignedVector){0};
     for (wchar_t c; (c = character(set, 0, NARROW)); set++)
         table.has[c] = True;
     table.has[0] = !inside;

@@ -7,26 +7,31 @@
 
 #include "undefgrind-config.h"
 
-#include "codegen/amd64/backend.h"
-#include "codegen/amd64/flags.h"
-#include "codegen/amd64/fma.h"
+#include "codegen/codegen.h"
 #include "events/direct_calls.h"
 #include "events/events.h"
 #include "events/heap.h"
-#include "finding/report.h"
+#include "frameworks/adapter.h"
+#include "frameworks/openmp.h"
 #include "hooks/hook_sites.h"
 #include "instrument/instrument.h"
 #include "instrument/speculation.h"
 #include "naming/naming.h"
 #include "origin/collect.h"
+#include "output/announce.h"
+#include "output/options.h"
+#include "output/run.h"
+#include "rules/rules.h"
 #include "shadow/shadow.h"
-#include "tensor/tensor.h"
+#include "vgcore/client.h"
 #include "vgcore/core.h"
 #include "vgcore/limits.h"
 #include "vgcore/translate.h"
 #include "vgcore/wraps.h"
 
 static Bool process_option(const HChar *option) {
+    if (VG_BOOL_CLO(option, "--strict", rules_are_strict))
+        return True;
     if (VG_BOOL_CLO(option, "--speculate", speculation_enabled))
         return True;
     if (VG_BOOL_CLO(option, "--fast-code", translate_makes_fast_code))
@@ -39,6 +44,7 @@ static void print_usage(void) {
     VG_(printf)
     ("    --pool-fn=FUNCTION:SIZE_ARG  FUNCTION returns fresh memory, whose size is its argument\n"
      "                              SIZE_ARG, counted from 0; may be repeated, and takes * and ?\n"
+     "    --strict=no|yes           yes excuses no use of undefined data that Memcheck reports [no]\n"
      "    --speculate=no|yes        no tracks every value: same findings, slower [yes]\n"
      "    --fast-code=no|yes        no leaves all code generation to VEX: same findings, slower [yes]\n"
      "    --freelist-vol=<number>   bytes of freed blocks to keep from reuse [1048576]\n"
@@ -52,21 +58,9 @@ static void print_debug_usage(void) {
 }
 
 static Bool handle_request(ThreadId tid, UWord *arguments, UWord *result) {
-    return annotations_handle_request(tid, arguments, result) || tensor_handle_request(tid, arguments, result) ||
+    return annotations_handle_request(tid, arguments, result) || adapters_handle_request(tid, arguments, result) ||
            chunks_handle_request(tid, arguments, result) || report_handle_request(tid, arguments, result);
 }
-
-static const TranslateHooks translate_hooks = {
-    .prepare = hooks_scan_objects,
-    .starts_block = hook_sites_has,
-    .suits_host = backend_suits_host,
-    .drop_dead_writes = flags_drop_dead_writes,
-    .rewrite = fma_rewrite,
-    .compile = backend_compile,
-    .undo_rewrite = fma_expand,
-    .multiply_add_32 = fma_scalar_32,
-    .multiply_add_64 = fma_scalar_64,
-};
 
 static void post_clo_init(void) {
     report_post_clo_init();
@@ -79,8 +73,9 @@ static void post_clo_init(void) {
     naming_init();
     origins_init();
     direct_calls_init();
-    tensor_init();
-    translate_init(&translate_hooks);
+    instrument_set_replacer(direct_calls_replace_block);
+    adapters_init();
+    translate_init(hooks_scan_objects, hook_sites_has, &codegen);
 }
 
 static void fini(Int exit_code) {
@@ -102,11 +97,13 @@ static void pre_clo_init(void) {
     VG_(needs_client_requests)(handle_request);
     core_set_defaults();
     limits_init();
+    client_init(SHADOW_CLIENT_LIMIT, shadow_mark_defined);
     arch_init();
     heap_pre_clo_init();
     mappings_track();
     syscalls_track();
-    threads_track();
+    threads_track(openmp_on_thread_create);
+    finding_sink = &announce_sink;
     report_pre_clo_init();
 }
 

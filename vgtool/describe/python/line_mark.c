@@ -10,7 +10,7 @@ typedef struct {
         size_t indentation;
         uint64_t hash;
     } open[DEEPEST_INDENTATION];
-} Definitions;
+} EnclosingDefinitions;
 
 /* Up to the first of the characters `ends`, and without white space. */
 static uint64_t hash_text(uint64_t hash, const char *text, const char *ends) {
@@ -19,12 +19,12 @@ static uint64_t hash_text(uint64_t hash, const char *text, const char *ends) {
     return hash;
 }
 
-static uint64_t innermost(const Definitions *definitions) {
+static uint64_t innermost(const EnclosingDefinitions *definitions) {
     return definitions->depth > 0 ? definitions->open[definitions->depth - 1].hash : 0;
 }
 
 /* `statement` is in the source's skeleton, where a comment is blank. */
-static void enter_statement(Definitions *definitions, const char *statement) {
+static void enter_statement(EnclosingDefinitions *definitions, const char *statement) {
     size_t indentation = strspn(statement, " \t\f");
     const char *word = statement + indentation;
     if (*word == '\n')
@@ -38,7 +38,7 @@ static void enter_statement(Definitions *definitions, const char *statement) {
 }
 
 /* Give it each line of a file in turn. */
-static uint64_t hash_line(Definitions *definitions, const PythonFile *file, size_t line) {
+static uint64_t hash_line(EnclosingDefinitions *definitions, const PythonFile *file, size_t line) {
     size_t start = file->line_starts.items[line - 1];
     if (start == 0 || file->skeleton[start - 1] == '\n')
         enter_statement(definitions, file->skeleton + start);
@@ -51,7 +51,7 @@ static uint64_t hash_line(Definitions *definitions, const PythonFile *file, size
 }
 
 uint64_t python_line_mark(const PythonFile *file, size_t marked) {
-    Definitions definitions = {0};
+    EnclosingDefinitions definitions = {0};
     uint64_t own = 0, rank = 0, count = 0;
     for (size_t line = 1; line <= marked; line++)
         own = hash_line(&definitions, file, line);

@@ -1,41 +1,38 @@
-/* What the engine knows of amd64: VEX's guest state, the calling convention, and a few idioms of compilers. */
+/* All that the rest of the tool knows about the processor's registers and calling convention.
+
+   Unwinding is in arch/unwind.h, the look-ahead's view of registers in arch/parts.h, and the compilers' idioms in
+   arch/idioms.h. A port is a folder beside amd64/ that implements these four headers. Its port.h defines:
+
+     ARCH_ADDRESS_LIMIT                       no address of a process is this high
+     ARCH_STATE_BYTES                         the size of VEX's guest state, which holds a thread's registers
+     ARCH_IP, ARCH_SP, ARCH_FP, ARCH_RESULT   offsets in the guest state, as are the next three lines
+     ARCH_FLAGS, ARCH_FLAGS_BYTES             VEX's record of the last instruction that set the flags
+     ARCH_SLICE_COUNTER                       4 bytes that count the blocks left in the thread's time slice
+     ARCH_DISCARD_START, ARCH_DISCARD_BYTES   the range whose translations an Ijk_InvalICache exit discards
+     ARCH_INTEGER_REGISTERS, ARCH_N_INTEGER_REGISTERS    where these begin, and how many there are
+     ARCH_N_UNITS                             see RegisterSet
+     ARCH_REGISTER_ARGUMENTS, ARCH_VECTOR_ARGUMENTS      how many arguments are passed in each kind of register
+     ARCH_VECTOR_COUNT                        the byte in which a variadic call counts its vector arguments, or -1
+     ARCH_RED_ZONE_BYTES                      what a function may use below the stack pointer
+     ARCH_RETURN_ADDRESS_BYTES                what a call pushes
+     ARCH_LONGEST_INSTRUCTION                 in bytes; VEX takes a whole client request for one instruction
+     arch_return_slot(frame_end)              where a frame keeps its return address */
 #ifndef UNDEFGRIND_ARCH_ARCH_H
 #define UNDEFGRIND_ARCH_ARCH_H
 
 #include "pub_tool_basics.h"
 
-#include "libvex_guest_amd64.h"
+#include "libvex_ir.h"
 
-#define ARCH_OFFSET(field) ((Int) __builtin_offsetof(VexGuestAMD64State, guest_##field))
-#define ARCH_ADDRESS_LIMIT (1ULL << 47)
+#include "port.h"
 
-enum {
-    ARCH_STATE_BYTES = sizeof(VexGuestAMD64State),
-    ARCH_IP = ARCH_OFFSET(RIP),
-    ARCH_SP = ARCH_OFFSET(RSP),
-    ARCH_FP = ARCH_OFFSET(RBP),
-    ARCH_RESULT = ARCH_OFFSET(RAX),
-    ARCH_FLAGS = ARCH_OFFSET(CC_OP), /* where VEX's record of them begins */
-    ARCH_FLAGS_BYTES = 32,
-    ARCH_SLICE_COUNTER = __builtin_offsetof(VexGuestAMD64State, host_EvC_COUNTER), /* 4 bytes: the blocks left to run */
-    ARCH_DISCARD_START = ARCH_OFFSET(CMSTART),
-    ARCH_DISCARD_BYTES = ARCH_OFFSET(CMLEN),
-    ARCH_INTEGER_REGISTERS = ARCH_OFFSET(RAX), /* where they begin */
-    ARCH_N_INTEGER_REGISTERS = 16,
-    ARCH_REGISTER_ARGUMENTS = 6,
-    ARCH_RED_ZONE_BYTES = 128,
-    ARCH_RETURN_ADDRESS_BYTES = 8, /* what a call pushes */
-};
-
-/* Registers are tracked in units, each a bit of a RegisterSet: an integer register, the flags, all of the x87
-   registers, or half a vector register. The stack pointer and control state are in no unit, and always defined. */
+/* Registers are tracked in units, each a bit of a RegisterSet: for example an integer register, the flags, or
+   half a vector register. The stack pointer and control state are in no unit, and always defined. */
 typedef ULong RegisterSet;
 
 typedef struct {
     UShort offset, bytes;
 } RegisterRange;
-
-enum { ARCH_N_UNITS = 52 };
 
 extern RegisterRange arch_units[ARCH_N_UNITS];
 
@@ -53,15 +50,19 @@ RegisterSet arch_units_like(RegisterSet units);
 /* The guest state's offsets of the integer arguments. */
 extern const UShort arch_argument_offsets[ARCH_REGISTER_ARGUMENTS];
 
-/* These look at the instruction at `ip`, which is being translated. */
+/* The rest concerns a function that has just been called. `guest` is its thread's guest state. */
 
-/* A push that only makes room for a variable, as clang's `push %rax` in a prologue does. */
-Bool arch_push_makes_slot(Addr ip);
+/* Reads the integer and pointer arguments; one that cannot be read is left alone. A function that `returns_in_memory`,
+   as one that returns a large struct does, is also told where to put its result. That address is returned. */
+Addr arch_read_arguments(const UChar *guest, Bool returns_in_memory, UWord *arguments, UInt count);
 
-/* A pop that only gives such room back: nothing reads the register that it loads. */
-Bool arch_pop_drops_slot(Addr ip);
+/* Copies a struct of more than two words that is passed by value. `arguments` are from arch_read_arguments, and must
+   reach past it. `position` is the parameter's, and `bytes_before` the size of such structs among the earlier ones. */
+Bool arch_read_struct_argument(const UWord *arguments, UInt position, SizeT bytes_before, void *to, SizeT size);
 
-/* It writes a register before its load, yet can be run again from its start. */
-Bool arch_can_restart_after_write(Addr ip);
+Bool arch_read_return_address(const UChar *guest, Addr *address);
+
+/* Ends `block` with a return from the function. */
+void arch_emit_return(IRSB *block);
 
 #endif

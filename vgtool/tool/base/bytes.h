@@ -10,14 +10,17 @@ typedef ULong Bytes8 __attribute__((aligned(1)));
 typedef UInt Bytes4 __attribute__((aligned(1)));
 typedef UShort Bytes2 __attribute__((aligned(1)));
 
-/* From this size on, the string instructions beat a loop. */
-enum { BYTES_STRING_MIN = 1024 };
+/* From this size on, the processor's own way beats a loop. Each port has these two in base/PORT/long_bytes.c. The
+   ranges of a copy do not overlap. */
+enum { BYTES_LONG = 1024 };
+void long_bytes_fill(void *to, UChar byte, SizeT size);
+void long_bytes_copy(void *to, const void *from, SizeT size);
 
 static inline void bytes_fill(void *start, UChar byte, SizeT size) {
     UChar *to = start;
     ULong word = 0x0101010101010101ULL * byte;
-    if (size >= BYTES_STRING_MIN) {
-        __asm__ volatile("rep stosb" : "+D"(to), "+c"(size) : "a"(byte) : "memory");
+    if (size >= BYTES_LONG) {
+        long_bytes_fill(to, byte, size);
     } else if (size >= 16) {
         for (SizeT i = 0; i + 16 < size; i += 16)
             *(Bytes16 *)(to + i) = (Bytes16){word, word};
@@ -46,8 +49,8 @@ static inline void bytes_move_long(UChar *to, const UChar *from, SizeT size) {
         for (SizeT end = size; end > 16; end -= 16)
             *(Bytes16 *)(to + end - 16) = *(const Bytes16 *)(from + end - 16);
         *(Bytes16 *)to = first;
-    } else if (size >= BYTES_STRING_MIN && (SizeT)(from - to) >= size) {
-        __asm__ volatile("rep movsb" : "+D"(to), "+S"(from), "+c"(size) : : "memory");
+    } else if (size >= BYTES_LONG && (SizeT)(from - to) >= size) {
+        long_bytes_copy(to, from, size);
     } else {
         Bytes16 last = *(const Bytes16 *)(from + size - 16);
         for (SizeT i = 0; i + 16 < size; i += 16)

@@ -5,20 +5,19 @@
 #include "pub_tool_mallocfree.h"
 
 enum { POOL_BYTES = 64 * 1024 };
-
-const HChar *intern_string(const HChar *text) {
-    static DedupPoolAlloc *pool;
-    if (text == NULL)
-        return NULL;
-    if (pool == NULL)
-        pool = VG_(newDedupPA)(POOL_BYTES, 1, VG_(malloc), "tensor.strings", VG_(free));
-    return VG_(allocEltDedupPA)(pool, VG_(strlen)(text) + 1, text);
-}
+_Static_assert((int)INTERN_MAX_BYTES < POOL_BYTES, "the core's pool takes no longer element");
 
 const HChar *intern_bytes(const HChar *text, SizeT length) {
-    HChar *copy = VG_(calloc)("tensor.string", length + 1, 1);
+    static DedupPoolAlloc *pool;
+    static HChar copy[INTERN_MAX_BYTES + 1];
+    if (pool == NULL)
+        pool = VG_(newDedupPA)(POOL_BYTES, 1, VG_(malloc), "undefgrind.strings", VG_(free));
+    length = VG_MIN(length, INTERN_MAX_BYTES);
     VG_(memcpy)(copy, text, length);
-    const HChar *interned = intern_string(copy);
-    VG_(free)(copy);
-    return interned;
+    copy[length] = '\0';
+    return VG_(allocEltDedupPA)(pool, length + 1, copy);
+}
+
+const HChar *intern_string(const HChar *text) {
+    return text != NULL ? intern_bytes(text, VG_(strlen)(text)) : NULL;
 }

@@ -1,8 +1,11 @@
-/* Strings that live for the whole run. */
+/* The tool's one pool of strings. Each is stored once, and lives for the whole run. */
 #ifndef UNDEFGRIND_BASE_INTERN_H
 #define UNDEFGRIND_BASE_INTERN_H
 
 #include "pub_tool_basics.h"
+
+/* Longer strings are cut. */
+enum { INTERN_MAX_BYTES = 8191 };
 
 /* Equal strings give the same pointer. NULL gives NULL. */
 const HChar *intern_string(const HChar *text);

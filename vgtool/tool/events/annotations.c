@@ -31,10 +31,18 @@ static Bool is_whole_chunk(Addr a, SizeT size) {
 }
 
 /* Why the client makes the range undefined, judging by what it holds until then. */
-static ClientMark purpose_of_marking(Addr a, SizeT size) {
+static ClientMark purpose_of_marking(ThreadId tid, Addr a, SizeT size) {
     if (is_whole_chunk(a, size))
         return MARK_WHOLE_CHUNK;
-    return shadow_undefined_prefix(a, size) == size || !is_addressable(a, size) ? MARK_NEW_MEMORY : MARK_LIVE_DATA;
+    if (!is_addressable(a, size))
+        return MARK_NEW_MEMORY;
+    if (shadow_undefined_prefix(a, size) < size)
+        return MARK_LIVE_DATA;
+    /* A test may mark a key that it has never filled, or mark it again. An allocator hands out a part of its arena. */
+    Object owner;
+    object_at(tid, a, &owner);
+    Bool is_key = owner.mark == MARK_LIVE_DATA || owner.kind == OBJECT_STACK;
+    return is_key ? MARK_LIVE_DATA : MARK_NEW_MEMORY;
 }
 
 static void define_if_addressable(Addr a, SizeT size) {
@@ -84,7 +92,7 @@ static UWord set_bits(ThreadId tid, Addr a, Addr bits, SizeT size) {
         return VBITS_DONE;
     if (!is_addressable(a, size) || !is_addressable(bits, size) || !client_is_readable(bits, size))
         return VBITS_NOT_ADDRESSABLE;
-    ClientMark mark = purpose_of_marking(a, size);
+    ClientMark mark = purpose_of_marking(tid, a, size);
     shadow_mark_fresh(a, size);
     bytes_move(shadow_bits(a), (const void *)bits, size);
     if (shadow_defined_prefix(a, size) < size)
@@ -124,7 +132,7 @@ Bool annotations_handle_request(ThreadId tid, const UWord *arguments, UWord *res
         return True;
     case VG_USERREQ__MAKE_MEM_UNDEFINED:
         if (can_mark("MAKE_MEM_UNDEFINED", a, size)) {
-            request_note_mark(tid, a, size, purpose_of_marking(a, size));
+            request_note_mark(tid, a, size, purpose_of_marking(tid, a, size));
             shadow_mark_fresh(a, size);
         }
         return True;

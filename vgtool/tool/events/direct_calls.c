@@ -11,8 +11,9 @@
 #include "base/bytes.h"
 #include "events/heap.h"
 #include "hooks/hook_sites.h"
-#include "shadow/registers.h"
+#include "instrument/instrument.h"
 #include "shadow/shadow.h"
+#include "shadow/thread.h"
 #include "vgcore/client.h"
 #include "vgcore/debuginfo.h"
 #include "vgcore/probe.h"
@@ -204,16 +205,13 @@ Bool direct_calls_replace_block(Superblock *block, Addr called) {
         return False;
     emit(block, block->in->stmts[block->index]);
     if (hook_sites_has(called))
-        hook_sites_emit(block, called);
+        instrument_hooks(block, called);
     emit(block, IRStmt_Put(ARCH_IP, word(block->entry)));
     IRTemp status = newIRTemp(block->out->tyenv, Ity_I64);
     EMIT_CALL(block, run_direct_call, mkIRExprVec_1(word((Addr)direct_call)))->tmp = status;
     emit_leave_if(block, IRExpr_RdTmp(status), CALL_DECLINED, block->entry);
     if (direct_call->run == run_new || direct_call->run == run_new_aligned)
         emit_leave_if(block, IRExpr_RdTmp(status), CALL_NO_ROOM, called);
-    IRExpr *sp = emit_get(block, ARCH_SP);
-    block->out->next = emit_value(block, IRExpr_Load(Iend_LE, Ity_I64, sp));
-    emit(block, IRStmt_Put(ARCH_SP, emit_binary(block, Iop_Add64, sp, word(ARCH_RETURN_ADDRESS_BYTES))));
-    block->out->jumpkind = Ijk_Ret;
+    arch_emit_return(block->out);
     return True;
 }

@@ -8,7 +8,7 @@
 void mappings_track(void);
 void syscalls_track(void);
 void resources_before_syscall(UInt number, const UWord *arguments);
-void threads_track(void);
+void threads_track(void (*new_thread_observer)(ThreadId parent, ThreadId child));
 
 /* Memcheck's requests about definedness and addressability. Returns False for any other. */
 Bool annotations_handle_request(ThreadId tid, const UWord *arguments, UWord *result);
@@ -18,6 +18,10 @@ Bool chunks_handle_request(ThreadId tid, const UWord *arguments, UWord *result);
 
 /* Tells of a request that is wrong. Only the first few warnings are printed. */
 void request_warn(const HChar *format, ...) PRINTF_CHECK(1, 2);
+
+/* gdb's monitor commands, and the requests about findings, such as Memcheck's leak checks.
+   Returns False for any other request. */
+Bool report_handle_request(ThreadId tid, const UWord *arguments, UWord *result);
 
 /* Whether the client has mapped the range that a request names. If not, says that the request is refused. */
 Bool request_range_is_mapped(const HChar *request, Addr a, SizeT size);

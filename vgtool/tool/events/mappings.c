@@ -1,15 +1,18 @@
-/* Mappings and the data segment. */
+/* Mappings, the data segment, and code that changes. */
 #include "pub_tool_basics.h"
 #include "pub_tool_tooliface.h"
 
 #include "events/direct_calls.h"
 #include "events/events.h"
 #include "hooks/hook_sites.h"
+#include "instrument/speculation.h"
 #include "lookahead/lookahead.h"
 #include "origin/flow.h"
+#include "origin/source.h"
 #include "shadow/shadow.h"
 #include "shadow/thread.h"
 #include "vgcore/client.h"
+#include "vgcore/core.h"
 
 static void on_protect(Addr a, SizeT size, Bool readable, Bool writable, Bool executable) {
     (void)executable;
@@ -21,12 +24,21 @@ static void on_protect(Addr a, SizeT size, Bool readable, Bool writable, Bool ex
     lookahead_forget(a, size);
 }
 
+/* Each cache that is keyed by a code address hears of changes here, or in on_protect and on_unmap. */
+static void on_discard(Addr a, SizeT size) {
+    if (speculation_claim_discard(a, size))
+        return;
+    lookahead_forget(a, size);
+    speculation_forget(a, size);
+}
+
 static void on_unmap(Addr a, SizeT size) {
     on_protect(a, size, False, False, False);
     if (!shadow_covers(a, size))
         return;
     region_remove(a, size);
     hook_sites_forget(a, size);
+    sources_forget_mappings();
     shadow_reset_pages(a, size);
 }
 
@@ -64,6 +76,7 @@ static void on_break_down(Addr a, SizeT size) {
 }
 
 void mappings_track(void) {
+    core_observe_discards(on_discard);
     VG_(track_new_mem_mmap)(on_map);
     VG_(track_die_mem_munmap)(on_unmap);
     VG_(track_change_mem_mprotect)(on_protect);

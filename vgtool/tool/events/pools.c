@@ -52,7 +52,8 @@ Bool pools_process_option(const HChar *option) {
     HChar *name = VG_(strdup)("undefgrind.pool_fn", value);
     name[colon - value] = '\0';
     PoolFunction *function = VG_(malloc)("undefgrind.pool_fn", sizeof *function);
-    *function = (PoolFunction){{name, True, NULL, on_return, function}, functions, option, position, False};
+    *function = (PoolFunction){.next = functions, .option = option, .size_argument = position};
+    function->hook = (Hook){.symbol = name, .also_demangled = True, .on_return = on_return, .data = function};
     functions = function;
     hooks_add(&function->hook);
     return True;

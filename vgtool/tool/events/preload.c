@@ -11,7 +11,7 @@
 
 #include "events/direct_calls.h"
 #include "events/events.h"
-#include "finding/report.h"
+#include "output/run.h"
 
 #define PRELOAD_NAME "vgpreload_undefgrind-" PLATFORM ".so"
 

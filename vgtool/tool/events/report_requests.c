@@ -1,5 +1,5 @@
 /* The client requests about findings. */
-#include "finding/report.h"
+#include "events/events.h"
 
 #include "memcheck.h"
 #include "undefgrind.h"

@@ -7,8 +7,9 @@
 
 #include "events/events.h"
 #include "finding/report.h"
-#include "shadow/registers.h"
+#include "output/run.h"
 #include "shadow/shadow.h"
+#include "shadow/thread.h"
 #include "vgcore/client.h"
 
 enum {

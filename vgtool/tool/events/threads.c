@@ -3,14 +3,15 @@
 #include "pub_tool_tooliface.h"
 
 #include "events/events.h"
-#include "frameworks/openmp.h"
 #include "hooks/hook_sites.h"
 #include "instrument/plan.h"
 #include "instrument/speculation.h"
 #include "origin/collect.h"
 #include "origin/site.h"
-#include "shadow/registers.h"
 #include "shadow/shadow.h"
+#include "shadow/thread.h"
+
+static void (*on_new_thread)(ThreadId parent, ThreadId child);
 
 static void on_start(ThreadId tid, ULong blocks_done) {
     (void)blocks_done;
@@ -65,10 +66,11 @@ static void on_call_result(ThreadId tid, PtrdiffT offset, SizeT size, Addr funct
 
 static void on_create(ThreadId parent, ThreadId child) {
     thread_on_create(parent, child);
-    openmp_on_thread_create(parent, child);
+    on_new_thread(parent, child);
 }
 
-void threads_track(void) {
+void threads_track(void (*new_thread_observer)(ThreadId parent, ThreadId child)) {
+    on_new_thread = new_thread_observer;
     VG_(track_start_client_code)(on_start);
     VG_(track_stop_client_code)(on_stop);
     VG_(track_pre_thread_ll_create)(on_create);

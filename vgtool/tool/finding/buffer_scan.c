@@ -1,26 +1,41 @@
-/* Finds what to blame in a buffer. Each source in it is one finding, which lists that source's members there. */
+/* Finds every cause of the undefined bytes in a buffer, in time that is linear in its size.
+
+   Each source in the buffer is one finding, which lists that source's members there. Deciding what a byte's cause is
+   takes several look-ups, so it is done only where a byte lies outside the member that the one before came from. */
 #include "finding/report.h"
 
 #include "pub_tool_mallocfree.h"
+#include "pub_tool_wordfm.h"
 
 #include "finding/counts.h"
+#include "origin/site.h"
 #include "shadow/shadow.h"
 
-/* A buffer is searched to its end for a first cause to report, and then this much longer for others. */
-enum { PROBES_AFTER_A_HIT = 4096, MAX_SUSPECTS = 16 };
-
+/* The undefined bytes of one source, and the one among them that its finding is to show. */
 typedef struct {
     SuppressionMatch *match;
     Origin origin;
     SizeT offset;
     XArray *cause_sites; /* const CauseSite *: one for each of the source's members and holes in the buffer */
-} OriginChoice;
+} SourceInBuffer;
 
 typedef struct {
-    UInt n_suspects;
-    OriginChoice suspects[MAX_SUSPECTS];
+    ThreadId tid;
+    Addr start;
+    const Use *use;
+    const SuppressionMatch *on_use;
+    ULong serial;
+    Site reader;
+    XArray *sources;              /* SourceInBuffer, in the order of their first bytes */
+    WordFM *source_index;         /* from Cause.source to the index in `sources` */
+    XArray *matches;              /* SuppressionMatch *: each that is not suppressed */
     SuppressionMatch *suppressed; /* the first, if any */
-} Survey;
+
+    /* The latest member. More bytes from it tell nothing new. */
+    Bool has_member;
+    const Source *member_source;
+    BitRange member;
+} BufferScan;
 
 /* A cause that no finding has mentioned comes first, then one that has a finding to count for. A member beats padding.
  */
@@ -39,50 +54,81 @@ static void add_cause_site(XArray *cause_sites, const CauseSite *cause_site) {
     VG_(addToXA)(cause_sites, &cause_site);
 }
 
-static void add_evidence(Survey *survey, const Use *use, OriginChoice found) {
+static void add_evidence(BufferScan *scan, SourceInBuffer found) {
     const CauseSite *cause_site = found.match->cause_site;
-    if (use->kind == FINDING_DEVICE_COPY && cause_site->padding)
+    if (scan->use->kind == FINDING_DEVICE_COPY && cause_site->padding)
         return;
     if (found.match->suppression != NULL) {
-        survey->suppressed = survey->suppressed != NULL ? survey->suppressed : found.match;
+        scan->suppressed = scan->suppressed != NULL ? scan->suppressed : found.match;
         return;
     }
-    OriginChoice *choice = survey->suspects, *end = choice + survey->n_suspects;
-    while (choice < end && choice->match->cause_site->cause->source != cause_site->cause->source)
-        choice++;
-    if (choice == survey->suspects + MAX_SUSPECTS)
-        return;
-    if (choice == end) {
-        survey->n_suspects++;
-        found.cause_sites = VG_(newXA)(VG_(malloc), "report.survey", VG_(free), sizeof(CauseSite *));
-        *choice = found;
-    } else if (rank(cause_site) > rank(choice->match->cause_site)) {
-        found.cause_sites = choice->cause_sites;
-        *choice = found;
+    VG_(addToXA)(scan->matches, &found.match);
+    UWord index;
+    if (!VG_(lookupFM)(scan->source_index, NULL, &index, cause_site->cause->source)) {
+        found.cause_sites = VG_(newXA)(VG_(malloc), "report.scan", VG_(free), sizeof(CauseSite *));
+        index = VG_(addToXA)(scan->sources, &found);
+        VG_(addToFM)(scan->source_index, cause_site->cause->source, index);
     }
-    add_cause_site(choice->cause_sites, cause_site);
+    SourceInBuffer *source = VG_(indexXA)(scan->sources, (Word)index);
+    found.cause_sites = source->cause_sites;
+    if (rank(cause_site) > rank(source->match->cause_site))
+        *source = found;
+    add_cause_site(source->cause_sites, cause_site);
 }
 
-/* Takes every byte of a short run of undefined bytes. While one cause goes on the steps lengthen, so that a run of n
-   bytes costs about 8 * sqrt(n) probes. */
-static void survey_buffer(Survey *survey, const SuppressionMatch *on_use, const Use *use, const Occurrence *seen) {
-    const SuppressionMatch *previous = NULL;
-    SizeT offset = seen->offset, run_end = offset, repeats = 0;
-    for (UInt probes = 0; probes<PROBES_AFTER_A_HIT; probes += survey->n_suspects> 0) {
-        if (offset >= run_end) {
-            offset = run_end + shadow_defined_prefix(seen->address + run_end, seen->size - run_end);
-            if (offset == seen->size)
-                return;
-            SizeT length = shadow_undefined_prefix(seen->address + offset, seen->size - offset);
-            run_end = offset + (length > 0 ? length : 1);
-            repeats = 0;
-        }
-        Origin origin = flow_origin_at(seen->tid, seen->address + offset);
-        SuppressionMatch *match = suppression_cache_for_origin(on_use, use, origin);
-        add_evidence(survey, use, (OriginChoice){match, origin, offset, NULL});
-        repeats = match == previous ? repeats + 1 : 0;
-        previous = match;
-        offset += 1 + repeats / 32;
+static Bool is_in_latest_member(const BufferScan *scan, Origin origin) {
+    ULong bit;
+    const Source *source = origin_source(origin, &bit);
+    return scan->has_member && source == scan->member_source &&
+           (source == NULL || bit - scan->member.start < scan->member.length);
+}
+
+static void visit_byte(BufferScan *scan, Addr a, Origin origin) {
+    if (is_in_latest_member(scan, origin))
+        return;
+    SuppressionMatch *match = suppression_cache_for_origin(scan->on_use, scan->use, origin);
+    if (match->last_scan != scan->serial)
+        add_evidence(scan, (SourceInBuffer){match, origin, a - scan->start, NULL});
+    match->last_scan = scan->serial;
+
+    Place place;
+    scan->has_member = True;
+    scan->member_source = place.source = origin_source(origin, &place.bit_offset);
+    if (place.source != NULL)
+        scan->member = naming_key_range(place);
+}
+
+static void visit_slot(BufferScan *scan, Addr a, UInt undefined, Origin slot) {
+    if (!origin_is_mixed(slot) && is_in_latest_member(scan, origin_of_bit(slot, __builtin_ctz(undefined))) &&
+        is_in_latest_member(scan, origin_of_bit(slot, 31 - __builtin_clz(undefined))))
+        return;
+    for (UInt byte = 0; byte < SHADOW_SLOT_BYTES; byte++)
+        if (undefined >> 8 * byte & 0xFF)
+            visit_byte(scan, a + byte, origin_of_bit(slot, 8 * byte + __builtin_ctz(undefined >> 8 * byte)));
+}
+
+/* How many bytes from `a` on were never written, and lie in the latest member, as most of a large array do. */
+static SizeT fresh_bytes_in_member(const BufferScan *scan, Addr a, Addr end) {
+    const Fresh *fresh = &scan->reader.fresh;
+    end = VG_MIN(VG_MIN(end, fresh->span.end), VG_ROUNDUP(a + 1, SHADOW_CHUNK_BYTES));
+    if (!span_holds(fresh->span, a) || shadow_chunk_has_origins(a) ||
+        !is_in_latest_member(scan, (Origin){fresh->base + 8 * a}) ||
+        !is_in_latest_member(scan, (Origin){fresh->base + 8 * end - 1}))
+        return 0;
+    return end - a;
+}
+
+static void scan_buffer(BufferScan *scan, Addr a, Addr end) {
+    site_epoch++;
+    while ((a += shadow_defined_prefix(a, end - a)) < end) {
+        Shadow piece;
+        UInt size = VG_MIN(end - a, a % SHADOW_SLOT_BYTES != 0 ? -a % SHADOW_SLOT_BYTES : VALUE_MAX_BYTES);
+        site_read(&scan->reader, scan->tid, a, size, &piece);
+        for (UInt slot = 0; slot * SHADOW_SLOT_BYTES < size; slot++)
+            if (piece.undefined.u32[slot] != 0)
+                visit_slot(scan, a + slot * SHADOW_SLOT_BYTES, piece.undefined.u32[slot], piece.origin[slot]);
+        a += size;
+        a += fresh_bytes_in_member(scan, a, end);
     }
 }
 
@@ -98,30 +144,55 @@ static SizeT count_undefined_bytes(Addr a, SizeT size) {
     return count;
 }
 
+static void report_source(const Use *use, Occurrence *seen, const SourceInBuffer *source) {
+    if (counts_add_repeat(source->match))
+        return;
+    seen->origin = source->origin;
+    seen->offset = source->offset;
+    seen->cause_sites = source->cause_sites;
+    if (seen->undefined_bytes == 0)
+        seen->undefined_bytes = count_undefined_bytes(seen->address, seen->size);
+    counts_report(source->match->cause_site, use, seen);
+}
+
+/* One finding may stand for objects from several allocation sites, and an old baseline may know only some of them. */
+static void record_other_sites(const XArray *matches) {
+    for (Word i = 0; i < VG_(sizeXA)(matches); i++) {
+        SuppressionMatch *match = *(SuppressionMatch **)VG_(indexXA)(matches, i);
+        if (match->cause_site->cause->scope == finding_counts.scope && match->scope != finding_counts.scope)
+            counts_record_site(match);
+    }
+}
+
 Addr report_memory_use(ThreadId tid, FindingKind kind, Addr a, SizeT size, const HChar *what) {
-    SizeT first = shadow_defined_prefix(a, size);
-    if (LIKELY(first == size))
+    static ULong n_scans;
+    Addr first = a + shadow_defined_prefix(a, size);
+    if (LIKELY(first == a + size))
         return 0;
     Use use = {kind, trace_of_thread(tid), what, 0};
-    Occurrence seen = {.tid = tid, .address = a, .size = size, .offset = first};
     SuppressionMatch *on_use = suppression_cache_for_use(&use);
-    Survey survey = {.suppressed = on_use->suppression != NULL ? on_use : NULL};
-    if (survey.suppressed == NULL)
-        survey_buffer(&survey, on_use, &use, &seen);
-    if (survey.suppressed != NULL)
-        counts_add_repeat(survey.suppressed);
-
-    for (OriginChoice *choice = survey.suspects; choice < survey.suspects + survey.n_suspects; choice++) {
-        if (!counts_add_repeat(choice->match)) {
-            seen.origin = choice->origin;
-            seen.offset = choice->offset;
-            seen.cause_sites = choice->cause_sites;
-            if (seen.undefined_bytes == 0)
-                seen.undefined_bytes = count_undefined_bytes(a, size);
-            counts_report(choice->match->cause_site, &use, &seen);
-        }
-        VG_(deleteXA)(choice->cause_sites);
+    if (on_use->suppression != NULL) {
+        counts_add_repeat(on_use);
+        return first;
     }
-    counts_pause(tid);
-    return a + first;
+    BufferScan scan = {.tid = tid, .start = a, .use = &use, .on_use = on_use, .serial = ++n_scans};
+    scan.sources = VG_(newXA)(VG_(malloc), "report.scan", VG_(free), sizeof(SourceInBuffer));
+    scan.matches = VG_(newXA)(VG_(malloc), "report.scan", VG_(free), sizeof(SuppressionMatch *));
+    scan.source_index = VG_(newFM)(VG_(malloc), "report.scan", VG_(free), NULL);
+    scan_buffer(&scan, first, a + size);
+    if (scan.suppressed != NULL)
+        counts_add_repeat(scan.suppressed);
+
+    Occurrence seen = {.tid = tid, .address = a, .size = size};
+    for (Word i = 0; i < VG_(sizeXA)(scan.sources); i++) {
+        const SourceInBuffer *source = VG_(indexXA)(scan.sources, i);
+        report_source(&use, &seen, source);
+        VG_(deleteXA)(source->cause_sites);
+    }
+    record_other_sites(scan.matches);
+    VG_(deleteXA)(scan.matches);
+    VG_(deleteXA)(scan.sources);
+    VG_(deleteFM)(scan.source_index, NULL, NULL);
+    finding_sink->after_use(tid);
+    return first;
 }

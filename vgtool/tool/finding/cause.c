@@ -14,6 +14,12 @@ static const Tensor *tensor_of(const Object *object) {
     return object->kind == OBJECT_TENSOR ? tensor_from_tag(object->tag) : NULL;
 }
 
+/* In a constant-time test, the bug is not the undefined key but each branch or table look-up that depends on it. */
+static Bool leaks_secret(const Use *use, Place place) {
+    return place.source != NULL && place.source->object.mark == MARK_LIVE_DATA &&
+           (use->kind == FINDING_CONDITION || use->kind == FINDING_VALUE);
+}
+
 UWord cause_site_key(const Use *use, Place place) {
     if (place.source == NULL)
         return hash_add((UWord)use->where, use->kind == FINDING_INVALID_FREE);
@@ -22,6 +28,8 @@ UWord cause_site_key(const Use *use, Place place) {
     UWord key = hash_add(hash_add(object->kind, (UWord)object->born), (UWord)object->label);
     if (object->kind == OBJECT_FREED)
         key = hash_add(hash_add(key, (UWord)object->freed), (UWord)place.source->read);
+    if (leaks_secret(use, place))
+        key = hash_add(key, (UWord)use->where);
     return tensor != NULL ? hash_string(key, tensor->given_name) : hash_add(key, naming_key(place));
 }
 
@@ -125,16 +133,19 @@ static Identity describe_use(CauseSite *cause_site, const Use *use) {
 
 const CauseSite *cause_site_find(UWord key, const Use *use, Place place) {
     if (cause_sites == NULL) {
-        cause_sites = VG_(HT_construct)("report.culprits");
+        cause_sites = VG_(HT_construct)("finding.cause_sites");
         causes = VG_(HT_construct)("report.causes");
         fingerprints = VG_(HT_construct)("report.fingerprints");
     }
     CauseSite *cause_site = VG_(HT_lookup)(cause_sites, key);
     if (cause_site == NULL) {
-        cause_site = VG_(calloc)("report.culprit", 1, sizeof *cause_site);
+        cause_site = VG_(calloc)("finding.cause_site", 1, sizeof *cause_site);
         cause_site->key = key;
-        cause_site->cause =
-            find_cause(place.source != NULL ? describe(cause_site, place) : describe_use(cause_site, use));
+        Identity identity = place.source != NULL ? describe(cause_site, place) : describe_use(cause_site, use);
+        cause_site->is_one_use = leaks_secret(use, place);
+        if (cause_site->is_one_use)
+            identity_add_use(&identity, use);
+        cause_site->cause = find_cause(identity);
         VG_(HT_add_node)(cause_sites, cause_site);
     }
     return cause_site;

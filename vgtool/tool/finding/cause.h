@@ -1,4 +1,7 @@
-/* What is to blame for a use. Both kinds of record live for the whole run. */
+/* Groups uses of undefined data by their root cause, such as one member that one function's objects lack.
+
+   A use leads cheaply to a CauseSite, by the stack that allocated the object and the member's key. The first time, the
+   describer is asked for names, and they decide which Cause that site belongs to. Neither record is ever freed. */
 #ifndef UNDEFGRIND_FINDING_CAUSE_H
 #define UNDEFGRIND_FINDING_CAUSE_H
 
@@ -30,6 +33,7 @@ typedef struct CauseSite {
     OwnerName owner;            /* for suppressions that were written for that release; `field` is as below */
     ObjectKind kind;
     Bool padding, certain;
+    Bool is_one_use;    /* other uses of the same data have causes of their own */
     const HChar *field; /* for padding, "Type::(padding)" */
     const HChar *type, *aggregate, *variable, *tensor_name;
     const HChar *member; /* for a list of a buffer's members: its path without indices, or "padding after PATH" */
@@ -38,7 +42,7 @@ typedef struct CauseSite {
     const Trace *freed_read; /* the first read, if the memory was free then */
 } CauseSite;
 
-/* For Occurrence.cause sites. */
+/* For Occurrence.cause_sites. */
 static inline const CauseSite *cause_site_at(const XArray *cause_sites, Word index) {
     return *(const CauseSite **)VG_(indexXA)(cause_sites, index);
 }

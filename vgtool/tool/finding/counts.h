@@ -2,6 +2,7 @@
 #ifndef UNDEFGRIND_FINDING_COUNTS_H
 #define UNDEFGRIND_FINDING_COUNTS_H
 
+#include "finding/sink.h"
 #include "finding/suppression_cache.h"
 
 typedef struct {
@@ -28,9 +29,6 @@ void counts_begin_scope(const HChar *name);
    gets a record, although only the first gets a finding. */
 void counts_record_site(SuppressionMatch *match);
 
-/* If the describer has failed, says so in the log and in the report file. It is not an error of the client's. */
-void counts_explain_lost_names(void);
-
 /* Counts a use that is suppressed, or whose cause this scope has hit before. Returns False for any other. */
 static inline Bool counts_add_repeat(SuppressionMatch *match) {
     if (match->suppression != NULL) {
@@ -50,18 +48,11 @@ static inline Bool counts_add_repeat(SuppressionMatch *match) {
     return True;
 }
 
-/* Takes any other, and writes it out in every format. */
+/* Takes any other, and passes its finding to the sink. */
 void counts_report(const CauseSite *cause_site, const Use *use, const Occurrence *seen);
-
-/* Stops for gdb, or exits, if the options ask for that after the findings just reported. gdb may run client code, so
-   nothing borrowed from the engine outlives this. */
-void counts_pause(ThreadId tid);
 
 static inline Cause *counts_finding(Word index) {
     return *(Cause **)VG_(indexXA)(finding_counts.findings, index);
 }
-
-/* The <unique> of the next error in the XML. */
-UInt counts_next_unique(void);
 
 #endif

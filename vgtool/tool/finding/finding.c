@@ -4,7 +4,6 @@
 
 #include "finding/cause.h"
 #include "naming/frame_kind.h"
-#include "output/explain.h"
 
 const HChar *finding_kind_name(FindingKind kind) {
     static const HChar *const names[] = {
@@ -124,7 +123,6 @@ Finding *finding_new(const Use *use, const Occurrence *seen) {
     } else {
         trace_origin(finding);
     }
-    explain(finding);
     return finding;
 }
 

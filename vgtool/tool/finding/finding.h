@@ -77,11 +77,12 @@ typedef struct {
     Long index[TENSOR_MAX_RANK];
     Unwritten unwritten;
 
-    XArray *members; /* const HChar *: the members among seen.cause sites, then the padding */
+    XArray *members; /* const HChar *: the members among seen.cause_sites, then the padding */
     HChar *headline;
     XArray *notes; /* Note; the first is the message */
 } Finding;
 
+/* Leaves the headline and the notes empty. */
 Finding *finding_new(const Use *use, const Occurrence *seen);
 void finding_free(Finding *finding);
 

@@ -96,7 +96,7 @@ static void take_part(Hashes *hashes, const OwnerName *name) {
     const HChar *part = name->padding ? "(padding)" : name->field != NULL ? name->pattern : NULL;
     hashes->cause = hash_string(hashes->cause, name->variable);
     hashes->names = hash_string(hashes->names, part == NULL ? name->variable : name->field);
-    while (IS_LIKE(part, "[]*", ".*"))
+    while (part != NULL && IS_LIKE(part, "[]*", ".*"))
         part += part[0] == '.' ? 1 : 2;
     take_name(hashes, part);
 }

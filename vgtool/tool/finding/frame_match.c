@@ -1,27 +1,20 @@
 #include "finding/frame_match.h"
 
-#include "pub_tool_deduppoolalloc.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_seqmatch.h"
 #include "undefgrind-config.h"
 
+#include "base/intern.h"
 #include "naming/frame_kind.h"
 #include "vgcore/debuginfo.h"
 
-static const HChar *keep(const HChar *string) {
-    static DedupPoolAlloc *pool;
-    if (pool == NULL)
-        pool = VG_(newDedupPA)(16000, 1, VG_(malloc), "report.symbols", VG_(free));
-    return string == NULL ? NULL : VG_(allocEltDedupPA)(pool, VG_(strlen)(string) + 1, string);
-}
-
 static void add_symbol(XArray *frames, DiEpoch epoch, Addr ip) {
-    Frame frame = {.ip = ip, .function = keep(core_mangled_name(epoch, ip))};
+    Frame frame = {.ip = ip, .function = intern_string(core_mangled_name(epoch, ip))};
     const HChar *name = NULL;
     if (VG_(get_objname)(epoch, ip, &name))
-        frame.object = keep(name);
+        frame.object = intern_string(name);
     if (VG_(get_filename_linenum)(epoch, ip, &name, NULL, &frame.line))
-        frame.file = keep(name);
+        frame.file = intern_string(name);
     VG_(addToXA)(frames, &frame);
 }
 
@@ -33,7 +26,7 @@ static UInt add_named_frames(XArray *frames, const Trace *trace) {
         Frame frame = named.frames[i];
         const HChar *symbol = frame.inlined ? NULL : core_mangled_name(trace->epoch, frame.ip);
         if (symbol != NULL)
-            frame.function = keep(symbol);
+            frame.function = intern_string(symbol);
         covered += !frame.inlined && covered < trace->depth && frame.ip == trace->ips[covered];
         VG_(addToXA)(frames, &frame);
     }

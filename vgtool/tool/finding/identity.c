@@ -152,6 +152,11 @@ Identity identity_of_origin(const Object *object, const Name *name, const HChar 
     return identity;
 }
 
+void identity_add_use(Identity *identity, const Use *use) {
+    add_site(identity, use->where, True);
+    identity->cause = hash_word(identity->cause, identity->source);
+}
+
 Identity identity_of_use(const Use *use) {
     Identity identity = new_identity();
     add_name(&identity, use->kind == FINDING_INVALID_FREE ? "free" : "unknown");

@@ -20,6 +20,9 @@ typedef struct {
 /* `name` is NULL for a tensor, and `tensor_name` for anything else. */
 Identity identity_of_origin(const Object *object, const Name *name, const HChar *tensor_name);
 
+/* Narrows an identity to the uses at one place. */
+void identity_add_use(Identity *identity, const Use *use);
+
 /* For a bad free, or a value of unknown origin. */
 Identity identity_of_use(const Use *use);
 

@@ -3,25 +3,29 @@
 #include "pub_tool_hashtable.h"
 #include "pub_tool_mallocfree.h"
 
+#include "base/cache.h"
 #include "base/hash.h"
 
 static VgHashTable *matches;
 
 /* In front of the core's table, whose every look-up divides. */
 enum { RECENT_MATCHES = 256 };
-static SuppressionMatch *recent[RECENT_MATCHES];
+static struct {
+    UWord key;
+    SuppressionMatch *match; /* NULL if there was none yet */
+} recent[RECENT_MATCHES];
 
 static SuppressionMatch *look_up(UWord key) {
-    SuppressionMatch **slot = &recent[key % RECENT_MATCHES];
-    if (LIKELY(*slot != NULL && (*slot)->key == key))
-        return *slot;
+    __typeof__(*recent) *cached;
+    if (CACHE_FIND(recent, key, &cached) && cached->match != NULL)
+        return cached->match;
     if (matches == NULL)
-        matches = VG_(HT_construct)("report.verdicts");
-    return *slot = VG_(HT_lookup)(matches, key);
+        matches = VG_(HT_construct)("finding.matches");
+    return cached->match = VG_(HT_lookup)(matches, key);
 }
 
 static SuppressionMatch *remember(UWord key, Suppression *suppression, const CauseSite *cause_site) {
-    SuppressionMatch *match = VG_(malloc)("report.verdict", sizeof *match);
+    SuppressionMatch *match = VG_(malloc)("finding.match", sizeof *match);
     *match = (SuppressionMatch){.key = key, .suppression = suppression, .cause_site = cause_site};
     VG_(HT_add_node)(matches, match);
     return match;
@@ -52,5 +56,5 @@ void suppression_cache_clear(void) {
     if (matches != NULL)
         VG_(HT_destruct)(matches, VG_(free));
     matches = NULL;
-    VG_(memset)(recent, 0, sizeof recent);
+    CACHE_CLEAR(recent);
 }

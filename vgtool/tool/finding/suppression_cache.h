@@ -10,7 +10,8 @@ typedef struct SuppressionMatch {
     Suppression *suppression;    /* NULL if the use is to be reported */
     const CauseSite *cause_site; /* NULL in a match on the use alone */
     Bool counted;                /* among the suppression's contexts */
-    ULong scope;                 /* the last in which the ledger recorded the cause site's site */
+    ULong scope;                 /* the last scope that has recorded the cause site */
+    ULong last_scan;             /* the last scan of a buffer that has met it */
 } SuppressionMatch;
 
 /* On the use, whatever it has met. */

@@ -5,6 +5,7 @@
 #include "pub_tool_options.h"
 #include "pub_tool_seqmatch.h"
 
+#include "finding/sink.h"
 #include "vgcore/output.h"
 
 enum { MAX_FILE_MIB = 64 };
@@ -76,13 +77,13 @@ static HChar *read_file(const HChar *path) {
         count = VG_(read)((Int)sr_Res(opened), chunk, sizeof chunk);
         VG_(addBytesToXA)(text, chunk, count > 0 ? count : 0);
         if (buffer_length(text) > MAX_FILE_MIB << 20)
-            report_fatal("the suppressions file %s is larger than %d MiB", path, MAX_FILE_MIB);
+            finding_sink->on_fatal("the suppressions file %s is larger than %d MiB", path, MAX_FILE_MIB);
     }
     if (count < 0)
-        report_fatal("cannot read the suppressions file %s: %s", path, output_strerror(-count));
+        finding_sink->on_fatal("cannot read the suppressions file %s: %s", path, output_strerror(-count));
     VG_(close)((Int)sr_Res(opened));
     if (VG_(strlen)(buffer_string(text)) != buffer_length(text))
-        report_fatal("the suppressions file %s has NUL bytes: save it as UTF-8 text", path);
+        finding_sink->on_fatal("the suppressions file %s has NUL bytes: save it as UTF-8 text", path);
     HChar *start = buffer_finish(text);
     return string_starts_with(start, "\xEF\xBB\xBF") ? start + 3 : start;
 }
@@ -108,15 +109,16 @@ static void advance(Reader *reader) {
 }
 
 __attribute__((noreturn)) static void refuse(const Reader *reader, const HChar *expected) {
-    report_fatal("%s:%u: malformed suppression: expected %s, but found \"%s\"", reader->path, reader->number, expected,
-                 reader->line);
+    finding_sink->on_fatal("%s:%u: malformed suppression: expected %s, but found \"%s\"", reader->path, reader->number,
+                           expected, reader->line);
 }
 
 /* Returns False at the entry's closing brace. */
 static Bool advance_in_entry(Reader *reader) {
     advance(reader);
     if (reader->line == NULL || string_equals(reader->line, "{"))
-        report_fatal("%s:%u: malformed suppression: this entry has no closing }", reader->path, reader->entry_number);
+        finding_sink->on_fatal("%s:%u: malformed suppression: this entry has no closing }", reader->path,
+                               reader->entry_number);
     return !string_equals(reader->line, "}");
 }
 

@@ -47,7 +47,7 @@ void report_value_use(ThreadId tid, FindingKind kind, const Trace *where, const 
         return;
     Occurrence seen = {.tid = tid, .origin = origin, .undefined = &value->undefined, .size = size};
     counts_report(match->cause_site, &use, &seen);
-    counts_pause(tid);
+    finding_sink->after_use(tid);
 }
 
 void report_invalid_free(ThreadId tid, const Trace *where, Addr a) {
@@ -58,5 +58,5 @@ void report_invalid_free(ThreadId tid, const Trace *where, Addr a) {
     if (counts_add_repeat(match))
         return;
     counts_report(match->cause_site, &use, &(Occurrence){.tid = tid, .origin = ORIGIN_UNKNOWN, .address = a});
-    counts_pause(tid);
+    finding_sink->after_use(tid);
 }

@@ -12,6 +12,12 @@ typedef struct {
     Bool (*handle_request)(ThreadId tid, const UWord *arguments, UWord *result);
 } Adapter;
 
+/* Starts every adapter. Call from post_clo_init. */
+void adapters_init(void);
+
+/* Handles the requests of undefgrind.h and of the adapters' wrappers. Returns False for any other. */
+Bool adapters_handle_request(ThreadId tid, const UWord *arguments, UWord *result);
+
 /* Says, once for each framework, that its version or layout is unknown and that its memory gets plain heap origins.
    `reason` completes "... is not recognised: ". A wrapper sends UNDEFGRIND_REQUEST_UNKNOWN_VERSION instead. */
 void adapter_unknown_version(const HChar *framework, const HChar *reason);

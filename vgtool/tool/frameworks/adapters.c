@@ -6,7 +6,6 @@
 
 #include "base/intern.h"
 #include "frameworks/requests.h"
-#include "tensor/tensor.h"
 
 extern const Adapter cpython_adapter;
 extern const Adapter openmp_adapter;
@@ -25,13 +24,13 @@ static const Adapter *const adapters[] = {
 
 enum { N_ADAPTERS = sizeof adapters / sizeof adapters[0], MAX_UNKNOWN_FRAMEWORKS = 32 };
 
-void tensor_init(void) {
+void adapters_init(void) {
     for (UInt i = 0; i < N_ADAPTERS; i++)
         if (adapters[i]->init != NULL)
             adapters[i]->init();
 }
 
-Bool tensor_handle_request(ThreadId tid, const UWord *arguments, UWord *result) {
+Bool adapters_handle_request(ThreadId tid, const UWord *arguments, UWord *result) {
     if (requests_handle(tid, arguments, result))
         return True;
     for (UInt i = 0; i < N_ADAPTERS; i++)

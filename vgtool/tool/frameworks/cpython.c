@@ -10,6 +10,7 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_threadstate.h"
 
+#include "base/cache.h"
 #include "frameworks/cpython_objects.h"
 #include "frameworks/openmp.h"
 #include "hooks/hooks.h"
@@ -21,13 +22,13 @@ enum { REFERENCE_TAG_BITS = 3 }; /* 3.14 keeps flags in a frame's pointer to its
 
 /* A code object that is alive. Its `serial` tells it from an earlier one at the same address. */
 typedef struct {
-    Addr object;
+    UWord key; /* its address */
     UWord serial;
     const PythonCode *code; /* NULL for a frame that is left out, such as one of the interpreter's shims */
 } SeenCode;
 
 typedef struct {
-    Addr position;
+    UWord key; /* the address of its instruction */
     UWord serial;
     PythonSite *site;
     CodeOwner owner;
@@ -41,13 +42,9 @@ static Addr pointer_in(Addr object, UInt offset) {
     return *(const Addr *)(object + offset);
 }
 
-static SeenCode *slot_of(Addr object) {
-    return &recent_codes[(object >> 4 ^ object >> 16) % RECENT_CODES];
-}
-
 static Bool on_code_freed(HookCall *call) {
-    SeenCode *slot = slot_of(call->arguments[0]);
-    if (slot->object == call->arguments[0])
+    SeenCode *slot = CACHE_PLACE(recent_codes, call->arguments[0]);
+    if (slot->key == call->arguments[0])
         *slot = (SeenCode){0};
     return False;
 }
@@ -82,8 +79,8 @@ static const SeenSite *find_site(Addr frame) {
     static SeenSite recent[RECENT_SITES];
     static UWord serials;
     Addr object = pointer_in(frame, layout->frame_code) & ~(Addr)REFERENCE_TAG_BITS;
-    SeenCode *known = slot_of(object);
-    if (UNLIKELY(known->object != object))
+    SeenCode *known;
+    if (!CACHE_FIND(recent_codes, object, &known))
         *known = (SeenCode){object, ++serials, read_code(object)};
     if (known->code == NULL)
         return NULL;
@@ -91,8 +88,8 @@ static const SeenSite *find_site(Addr frame) {
     Addr position = pointer_in(frame, layout->frame_position);
     if (layout->code_instructions == 0)
         position = object + 2 * (Long)(Int)position;
-    SeenSite *seen = &recent[(position >> 1 ^ position >> 14) % RECENT_SITES];
-    if (UNLIKELY(seen->position != position || seen->serial != known->serial)) {
+    SeenSite *seen;
+    if (!CACHE_FIND(recent, position, &seen) || UNLIKELY(seen->serial != known->serial)) {
         Int offset = (Int)(position - object - layout->code_instructions);
         *seen = (SeenSite){position, known->serial, python_site(known->code, offset), python_code_owner(known->code)};
     }

@@ -258,15 +258,16 @@ static Bool read_batch_3d(CudaCopy *copy, Addr array, UWord index) {
     return True;
 }
 
-/* The calling convention puts both structs on the stack, so their words follow the arguments that are in registers. */
-static void read_set_3d(CudaCopy *copy, const UWord *arguments) {
-    struct {
-        PitchedPointer to;
-        CudaExtent extent;
-    } raw;
-    STATIC_ASSERT(ARCH_REGISTER_ARGUMENTS + sizeof raw / sizeof(UWord) <= HOOK_MAX_ARGUMENTS);
-    VG_(memcpy)(&raw, arguments + ARCH_REGISTER_ARGUMENTS, sizeof raw);
-    *copy = runtime_copy(&(RuntimeSide){.pointer = raw.to}, &(RuntimeSide){0}, raw.extent);
+/* cudaMemset3D(pointer, value, extent) takes both structs by value. */
+static Bool read_set_3d(CudaCopy *copy, const UWord *arguments) {
+    PitchedPointer to;
+    CudaExtent extent;
+    STATIC_ASSERT(ARCH_REGISTER_ARGUMENTS + (sizeof to + sizeof extent) / sizeof(UWord) <= HOOK_MAX_ARGUMENTS);
+    if (!arch_read_struct_argument(arguments, 0, 0, &to, sizeof to) ||
+        !arch_read_struct_argument(arguments, 2, sizeof to, &extent, sizeof extent))
+        return False;
+    *copy = runtime_copy(&(RuntimeSide){.pointer = to}, &(RuntimeSide){0}, extent);
+    return True;
 }
 
 /* cudaMemsetParams and CUDA_MEMSET_NODE_PARAMS have one layout. */
@@ -316,8 +317,7 @@ Bool cuda_read_copy(CudaCopy *copy, const CudaFunction *function, const UWord *a
     case CUDA_COPY_BATCH_3D:
         return index < arguments[0] && read_batch_3d(copy, arguments[1], index);
     case CUDA_SET_3D:
-        read_set_3d(copy, arguments);
-        return index == 0;
+        return index == 0 && read_set_3d(copy, arguments);
     case CUDA_SET_NODE:
         return index == 0 && read_set_node(copy, copy->to.start);
     default:

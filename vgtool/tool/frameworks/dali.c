@@ -163,8 +163,8 @@ static void after_resize(HookCall *call) {
 /* AllocBuffer(bytes, ...) returns a std::shared_ptr to memory that may come from a pool. */
 static void after_alloc(HookCall *call) {
     Addr data;
-    SizeT size = call->arguments[1];
-    if (!client_read(&data, call->arguments[0], sizeof data) || size == 0 || !client_is_mapped(data, size))
+    SizeT size = call->arguments[0];
+    if (!client_read(&data, call->result_address, sizeof data) || size == 0 || !client_is_mapped(data, size))
         return;
     region_remove(data, size);
     shadow_mark_fresh(data, size);
@@ -182,7 +182,9 @@ static void init(void) {
         {.symbol = "_ZN4dali*5SetupERSt6vectorINS_10OutputDescE*RKNS_9WorkspaceEb", .on_return = after_setup},
         /* An executor may inline the base class's Setup. */
         {.symbol = "_ZN4dali*9SetupImplERSt6vectorINS_10OutputDescE*RKNS_9WorkspaceE", .on_return = after_setup},
-        {.symbol = "_ZN4dali11AllocBufferEmbiNS_11AccessOrderEPNS_10CPUBackendE", .on_return = after_alloc},
+        {.symbol = "_ZN4dali11AllocBufferEmbiNS_11AccessOrderEPNS_10CPUBackendE",
+         .on_return = after_alloc,
+         .returns_in_memory = True},
     };
     set_up = VG_(calloc)("tensor.dali", VG_N_THREADS, sizeof *set_up);
     hooks_observe_objects(on_object);

@@ -124,12 +124,12 @@ static void after_input(HookCall *call) {
 
 /* Returns an absl::StatusOr<const Tensor *>, whose status is one word. */
 static void after_get_input(HookCall *call) {
-    note_input(call->tid, call->arguments[2], tensorflow_pointee(call->arguments[0] + sizeof(UWord)));
+    note_input(call->tid, call->arguments[1], tensorflow_pointee(call->result_address + sizeof(UWord)));
 }
 
 /* Returns a std::unique_ptr<Tensor>, which is set if the op may keep its input's buffer. The old Assign does so too. */
 static void after_forward_input(HookCall *call) {
-    place(call, tensorflow_pointee(call->arguments[0]), TENSOR_TAKEN_OVER);
+    place(call, tensorflow_pointee(call->result_address), TENSOR_TAKEN_OVER);
 }
 
 /* The old kind of variable is a node that hands out a reference to its tensor each time it runs. */
@@ -163,8 +163,14 @@ static void init(void) {
          .on_entry = on_compute,
          .on_return = after_compute},
         {.symbol = "_ZNK" CONTEXT "5inputEi", .on_entry = on_input, .on_return = after_input},
-        {.symbol = "_ZNK" CONTEXT "9get_inputEi", .on_entry = on_input, .on_return = after_get_input},
-        {.symbol = "_ZN" CONTEXT "13forward_inputEii*", .on_entry = is_known, .on_return = after_forward_input},
+        {.symbol = "_ZNK" CONTEXT "9get_inputEi",
+         .on_entry = on_input,
+         .on_return = after_get_input,
+         .returns_in_memory = True},
+        {.symbol = "_ZN" CONTEXT "13forward_inputEii*",
+         .on_entry = is_known,
+         .on_return = after_forward_input,
+         .returns_in_memory = True},
         {.symbol = "_ZN" CONTEXT "14set_output_refEiPN3tsl5mutexEPNS_6TensorE", .on_entry = on_set_output_ref},
         {.symbol = "_ZN3tsl12BFCAllocator13DeallocateRawEPv", .on_entry = on_pool_free},
     };

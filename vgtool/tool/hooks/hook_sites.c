@@ -7,17 +7,16 @@
 
 #include "origin/site.h"
 #include "shadow/thread.h"
-#include "vgcore/client.h"
 #include "vgcore/core.h"
 
 enum { MOST_HOOKS_AT_SITE = 4 };
 
-typedef struct {
+struct HookSite {
     Addr ip;
     const Hook *hooks[MOST_HOOKS_AT_SITE];
     UInt n_hooks;
     Bool is_return;
-} HookSite;
+};
 
 typedef struct {
     HookCall call;
@@ -115,7 +114,7 @@ static void run_returns(const Thread *thread, Addr ip) {
 
 static void expect_return(const HookCall *call) {
     Pending pending = {*call, 0};
-    if (!client_read(&pending.return_address, call->entry.sp, sizeof(Addr)))
+    if (!arch_read_return_address(thread_get(call->tid)->guest, &pending.return_address))
         return;
     XArray *calls = pending_of(call->tid);
     const Pending *last = innermost(calls, call->entry.sp);
@@ -132,16 +131,13 @@ static void expect_return(const HookCall *call) {
 static void run_entry(const Thread *thread, const Hook *hook, Addr ip) {
     HookCall call = {.hook = hook, .tid = thread->tid};
     call.entry = (CodePoint){ip, *thread_register(thread, ARCH_SP), *thread_register(thread, ARCH_FP)};
-    for (UInt i = 0; i < ARCH_REGISTER_ARGUMENTS; i++)
-        call.arguments[i] = *thread_register(thread, arch_argument_offsets[i]);
-    for (UInt i = ARCH_REGISTER_ARGUMENTS; i < HOOK_MAX_ARGUMENTS; i++)
-        client_read(&call.arguments[i], call.entry.sp + (i - ARCH_REGISTER_ARGUMENTS + 1) * sizeof(UWord),
-                    sizeof(UWord));
+    call.result_address =
+        arch_read_arguments(thread->guest, hook->returns_in_memory, call.arguments, HOOK_MAX_ARGUMENTS);
     if ((hook->on_entry == NULL || hook->on_entry(&call)) && hook->on_return != NULL)
         expect_return(&call);
 }
 
-static void run_hooks(const HookSite *site) {
+void hook_site_run(const HookSite *site) {
     const Thread *thread = thread_running;
     if (site->is_return)
         run_returns(thread, site->ip);
@@ -150,6 +146,6 @@ static void run_hooks(const HookSite *site) {
     site_epoch++;
 }
 
-void hook_sites_emit(Superblock *block, Addr ip) {
-    call_modifies_shadow(EMIT_CALL(block, run_hooks, mkIRExprVec_1(word((Addr)site_at(ip)))));
+const HookSite *hook_site_at(Addr ip) {
+    return site_at(ip);
 }

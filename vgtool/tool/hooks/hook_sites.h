@@ -3,7 +3,6 @@
 #define UNDEFGRIND_HOOKS_HOOK_SITES_H
 
 #include "hooks/hooks.h"
-#include "instrument/superblock.h"
 
 /* Shows the objects that were loaded since the last call to the observers, and finds the hooked functions in them. */
 void hooks_scan_objects(void);
@@ -15,6 +14,9 @@ void hook_sites_forget_thread(ThreadId tid);
 /* Such an address must start a block. */
 Bool hook_sites_has(Addr ip);
 
-void hook_sites_emit(Superblock *block, Addr ip);
+/* Generated code calls hook_site_run with the site at such an address, before the instruction there. */
+typedef struct HookSite HookSite;
+const HookSite *hook_site_at(Addr ip);
+void hook_site_run(const HookSite *site);
 
 #endif

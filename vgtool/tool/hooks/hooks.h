@@ -18,6 +18,7 @@ typedef struct {
     CodePoint entry;                     /* trace_at gives the call's stack from it, on entry and on return */
     UWord arguments[HOOK_MAX_ARGUMENTS]; /* the integer and pointer arguments, as they were on entry */
     UWord result;                        /* on return */
+    Addr result_address;                 /* for a function that returns in memory */
     UWord saved[4];                      /* for on_entry to pass on to on_return; 0 at first */
 } HookCall;
 
@@ -28,6 +29,7 @@ struct Hook {
     Bool (*on_entry)(HookCall *call);
     void (*on_return)(HookCall *call);
     const void *data;
+    Bool returns_in_memory; /* its result is a large struct, or a C++ object that is not trivial to copy */
 };
 
 /* Call these before the client starts, or from an object observer. *hook must last for the whole run. */

@@ -4,6 +4,7 @@
 #include "instrument/step_point.h"
 #include "instrument/track.h"
 #include "lookahead/lookahead.h"
+#include "origin/source.h"
 
 typedef struct {
     StepPoint place;
@@ -22,12 +23,21 @@ static void run_address_check(const Step *step) {
         report(step, step->detail, FINDING_VALUE);
 }
 
+/* A constant-time test marks a secret as undefined. Any branch on it gives it away, whatever the two sides do. */
+static Bool is_on_secret(const Shadow *condition) {
+    ULong offset;
+    const Source *source = origin_source(origin_of_bit(condition->origin[0], 0), &offset);
+    return source != NULL && source->object.mark == MARK_LIVE_DATA;
+}
+
+static Bool is_excused(const Step *step, const Branch *branch) {
+    return branch->not_taken != 0 && !rules_are_strict && !is_on_secret(step->in[0]) &&
+           lookahead_branch_is_harmless(step_point_enter(&branch->place), branch->taken, branch->not_taken);
+}
+
 static void run_branch_check(const Step *step) {
     Branch *branch = step->detail;
-    if (!(step->in[0]->undefined.u8[0] & 1))
-        return;
-    if (branch->not_taken == 0 ||
-        !lookahead_branch_is_harmless(step_point_enter(&branch->place), branch->taken, branch->not_taken))
+    if ((step->in[0]->undefined.u8[0] & 1) && !is_excused(step, branch))
         report(step, &branch->place, FINDING_CONDITION);
 }
 

@@ -9,6 +9,7 @@
 #include "instrument/step_point.h"
 #include "instrument/track.h"
 #include "shadow/shadow.h"
+#include "vgcore/debuginfo.h"
 
 typedef struct {
     IRExpr *atoms[STEP_MAX_OPERANDS];
@@ -101,17 +102,21 @@ void compute_shadow(Superblock *block, IRTemp result, const IRExpr *expression) 
     if (!any_tracked || tests_swap(op))
         return;
     const IRCallee *callee = expression->tag == Iex_CCall ? expression->Iex.CCall.cee : NULL;
-    const Rule *idiom = rule_for_idiom(expression, &(Definitions){definition_of, block});
+    /* Memcheck replaces the loader's string functions from the start. Here they run until the preload is loaded. */
+    Bool is_strict = rules_are_strict && !core_is_in_loader(block->ip);
+    const Rule *idiom = is_strict ? NULL : rule_for_idiom(expression, &(Definitions){definition_of, block});
     const Rule *rule = idiom != NULL       ? idiom
                        : op != Iop_INVALID ? rule_for_op(op)
                        : callee != NULL    ? rule_for_pure_helper(callee->name)
                                            : rule_for_choice();
-    if (operands.count == 1 && can_alias(block, rule, operands.atoms[0])) {
+    if (operands.count == 1 && !is_strict && can_alias(block, rule, operands.atoms[0])) {
         alias(block, result, operands.atoms[0]);
         return;
     }
     Step *step = add_step(block, rule, &operands);
     step->detail = callee != NULL ? callee->addr : NULL;
+    if (is_strict)
+        rule_make_strict(step, typeOfIRTemp(block->out->tyenv, result), callee);
     track_result(block, step, result);
 }
 

@@ -1,6 +1,5 @@
 #include "instrument/instrument.h"
 
-#include "events/direct_calls.h"
 #include "hooks/hook_sites.h"
 #include "instrument/check.h"
 #include "instrument/compute.h"
@@ -13,6 +12,16 @@
 #include "instrument/store.h"
 #include "instrument/track.h"
 #include "vgcore/translate.h"
+
+static BlockReplacer replace_block;
+
+void instrument_set_replacer(BlockReplacer replacer) {
+    replace_block = replacer;
+}
+
+void instrument_hooks(Superblock *block, Addr ip) {
+    call_modifies_shadow(EMIT_CALL(block, hook_site_run, mkIRExprVec_1(word((Addr)hook_site_at(ip)))));
+}
 
 static void instrument_definition(Superblock *block, IRStmt *statement) {
     IRTemp result = statement->Ist.WrTmp.tmp;
@@ -123,7 +132,7 @@ static void instrument_statements(Superblock *block) {
 static void instrument_body(Superblock *block, Addr called) {
     block_analyse(block);
     for (Int i = block->index; i < block->in->stmts_used; i++)
-        block->writes_x87_stack |= block->in->stmts[i]->tag == Ist_PutI;
+        block->writes_indexed_registers |= block->in->stmts[i]->tag == Ist_PutI;
     stack_begin();
     defined_ranges_clear();
     load_begin();
@@ -135,7 +144,7 @@ static void instrument_body(Superblock *block, Addr called) {
        would lead away from an original. */
     state_begin(block, block->is_unredirected || (has_hooks && called != block->entry));
     if (has_hooks)
-        hook_sites_emit(block, called);
+        instrument_hooks(block, called);
     stack_on_entry(block);
     instrument_statements(block);
     check_address(block, block->in->next);
@@ -153,7 +162,7 @@ IRSB *instrument(VgCallbackClosure *closure, IRSB *in, const VexGuestLayout *lay
     for (; block.index < in->stmts_used && in->stmts[block.index]->tag != Ist_IMark; block.index++)
         emit(&block, in->stmts[block.index]);
     track_begin(2 * closure->nraddr + block.is_unredirected);
-    if (block.is_unredirected || !direct_calls_replace_block(&block, closure->nraddr))
+    if (block.is_unredirected || !replace_block(&block, closure->nraddr))
         instrument_body(&block, closure->nraddr);
     track_end();
     return block.out;

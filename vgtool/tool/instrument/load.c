@@ -1,5 +1,6 @@
 #include "instrument/load.h"
 
+#include "arch/idioms.h"
 #include "instrument/check.h"
 #include "instrument/compute.h"
 #include "instrument/defined_ranges.h"
@@ -49,8 +50,8 @@ static IRExpr *emit_undefined(Superblock *block, IRExpr *so_far, Sum at, UInt by
 }
 
 static Bool can_restart(const Superblock *block) {
-    /* VEX drops a write to an x87 register that a later one repeats, even across a load. */
-    if (block->writes_x87_stack)
+    /* VEX drops a write to an indexed register that a later one repeats, even across a load. */
+    if (block->writes_indexed_registers)
         return False;
     if (block->ip == block->entry && block->starts_only_once)
         return False;
@@ -180,7 +181,7 @@ Sum load_guarded_address(Superblock *block, IRExpr *guard, IRExpr *address, cons
     return (Sum){chosen->Iex.RdTmp.tmp, 0};
 }
 
-/* VEX makes only guarded loads that do not convert for amd64. */
+/* For 64-bit processors, VEX makes only guarded loads that do not convert. */
 void load_guarded(Superblock *block, IRStmt *statement) {
     const IRLoadG *load = statement->Ist.LoadG.details;
     Sum at = load_guarded_address(block, load->guard, load->addr, &nowhere);

@@ -17,6 +17,7 @@ typedef struct Correction {
 
 Bool speculation_enabled = True;
 static VgHashTable *corrections;
+static Addr restarting; /* 0 unless the discard for a restart is still to come */
 
 static Correction *correction_at(Addr ip) {
     return corrections != NULL ? VG_(HT_lookup)(corrections, ip) : NULL;
@@ -44,8 +45,8 @@ static void correct(const Thread *thread, Addr ip, GuardKind kind) {
     Correction *correction = correction_at(ip);
     if (correction == NULL) {
         if (corrections == NULL)
-            corrections = VG_(HT_construct)("undefgrind.guesses");
-        correction = VG_(calloc)("undefgrind.guess", 1, sizeof *correction);
+            corrections = VG_(HT_construct)("undefgrind.corrections");
+        correction = VG_(calloc)("undefgrind.correction", 1, sizeof *correction);
         correction->ip = ip;
         VG_(HT_add_node)(corrections, correction);
     }
@@ -67,4 +68,30 @@ void speculation_restart_if_wrong(Thread *thread) {
     /* The scheduler discards the translations of this range. */
     *thread_register(thread, ARCH_DISCARD_START) = ip;
     *thread_register(thread, ARCH_DISCARD_BYTES) = 1;
+    restarting = ip;
+}
+
+Bool speculation_claim_discard(Addr start, SizeT size) {
+    Bool is_restart = start == restarting && size == 1;
+    if (is_restart)
+        restarting = 0;
+    return is_restart;
+}
+
+/* Goes through the range or through the table, whichever is shorter. */
+void speculation_forget(Addr start, SizeT size) {
+    if (corrections == NULL)
+        return;
+    if (size < VG_(HT_count_nodes)(corrections)) {
+        for (Addr ip = start; ip - start < size; ip++)
+            VG_(free)(VG_(HT_remove)(corrections, ip));
+        return;
+    }
+    VG_(HT_ResetIter)(corrections);
+    for (Correction *correction; (correction = VG_(HT_Next)(corrections)) != NULL;) {
+        if (correction->ip - start < size) {
+            VG_(HT_remove_at_Iter)(corrections);
+            VG_(free)(correction);
+        }
+    }
 }

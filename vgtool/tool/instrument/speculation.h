@@ -1,5 +1,5 @@
 /* What the instrumenter assumes to be defined, and what it does when that proves wrong: a guard leaves the block, the
-   guess is corrected, and the instruction starts again in a new translation. */
+   assumption is corrected, and the instruction starts again in a new translation. */
 #ifndef UNDEFGRIND_INSTRUMENT_SPECULATION_H
 #define UNDEFGRIND_INSTRUMENT_SPECULATION_H
 
@@ -27,5 +27,11 @@ IRStmt *speculation_emit_guard(Superblock *block, GuardKind kind, IRExpr *undefi
 
 /* Call whenever generated code has stopped, once the plan has caught up. */
 void speculation_restart_if_wrong(Thread *thread);
+
+/* A restart makes the core discard the instruction's translations. Says whether this is that discard. */
+Bool speculation_claim_discard(Addr start, SizeT size);
+
+/* The code in the range has changed, so its corrections no longer apply. */
+void speculation_forget(Addr start, SizeT size);
 
 #endif

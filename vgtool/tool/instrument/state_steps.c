@@ -1,7 +1,7 @@
 #include "instrument/state_steps.h"
 
 #include "base/bytes.h"
-#include "shadow/registers.h"
+#include "shadow/thread.h"
 
 static inline void read_words(const Step *step, UInt n_words) {
     const RegisterFile *file = &thread_running->registers;

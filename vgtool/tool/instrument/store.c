@@ -1,5 +1,6 @@
 #include "instrument/store.h"
 
+#include "arch/idioms.h"
 #include "instrument/check.h"
 #include "instrument/defined_ranges.h"
 #include "instrument/load.h"

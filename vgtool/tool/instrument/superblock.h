@@ -42,7 +42,7 @@ typedef struct {
     RegisterSet units_used; /* read or written */
     Bool is_unredirected;   /* it is the original of a redirected function */
     Bool starts_only_once;  /* its first instruction must not be restarted */
-    Bool writes_x87_stack;
+    Bool writes_indexed_registers;
     Addr entry;
     Int index; /* of the statement at hand */
     Addr ip;   /* of its instruction */

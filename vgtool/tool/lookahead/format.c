@@ -2,7 +2,7 @@
 
 #include "vgcore/client.h"
 
-enum { MAX_STEPS_TO_CALL = 24, MAX_FORMAT_BYTES = 200, VECTOR_ARGUMENTS = 8 };
+enum { MAX_STEPS_TO_CALL = 24, MAX_FORMAT_BYTES = 200 };
 
 static UInt conversions_in(Addr text) {
     HChar format[MAX_FORMAT_BYTES];
@@ -20,9 +20,8 @@ Parts format_arguments_ahead(Path path) {
     Stop stop = STOP_NONE;
     for (UInt i = 0; i < MAX_STEPS_TO_CALL && stop == STOP_NONE; i++)
         stop = path_step(&path, FORK_STOP);
-    /* The caller of a variadic function counts the arguments in vector registers in AL. */
-    Partial vectors = path_register(&path, ARCH_OFFSET(RAX), 1).bits;
-    if (stop != STOP_CALL || vectors.undefined || vectors.min > VECTOR_ARGUMENTS)
+    Partial vectors = ARCH_VECTOR_COUNT >= 0 ? path_register(&path, ARCH_VECTOR_COUNT, 1).bits : (Partial){0, 0};
+    if (stop != STOP_CALL || vectors.undefined || vectors.min > ARCH_VECTOR_ARGUMENTS)
         return 0;
     Parts arguments = 0;
     Int left = 0;
@@ -32,7 +31,7 @@ Parts format_arguments_ahead(Path path) {
         if (left > 0)
             arguments |= parts_in(arch_argument_offsets[i], 8);
         if (conversions > 0) {
-            arguments |= PARTS_XMM(vectors.min);
+            arguments |= PARTS_VECTORS(vectors.min);
             left = VG_MAX(left, 1 + (Int)conversions - (Int)vectors.min);
         }
     }

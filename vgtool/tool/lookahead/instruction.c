@@ -1,5 +1,7 @@
 #include "lookahead/instruction.h"
 
+#include "pub_tool_aspacemgr.h"
+#include "pub_tool_debuginfo.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_oset.h"
@@ -7,9 +9,18 @@
 #include "lookahead/lift.h"
 #include "vgcore/client.h"
 
-enum { MAX_VEX_TEMPORARIES = 256 };
+enum { MAX_VEX_TEMPORARIES = 256, MAX_WRITABLE = 1024 };
+
+/* A copy of an instruction that the program can overwrite. */
+typedef struct {
+    Addr ip;
+    UInt size;
+    UChar bytes[ARCH_LONGEST_INSTRUCTION];
+} WritableCode;
 
 static OSet *decoded; /* of Instruction, by ip */
+static WritableCode writable[MAX_WRITABLE];
+static UInt n_writable; /* may count more than fit */
 
 typedef struct {
     const IRSB *block;
@@ -182,17 +193,42 @@ static Ending add_ending(Decoder *d) {
     }
 }
 
+/* Code outside a program's or library's text may be written through a second mapping, whatever this one allows. */
+static void note_if_writable(Addr ip, const UChar *bytes, UInt size) {
+    if (!VG_(am_find_nsegment)(ip)->hasW && VG_(find_DebugInfo)(VG_(current_DiEpoch)(), ip) != NULL)
+        return;
+    if (n_writable++ >= MAX_WRITABLE)
+        return;
+    WritableCode *code = &writable[n_writable - 1];
+    *code = (WritableCode){.ip = ip, .size = size};
+    VG_(memcpy)(code->bytes, bytes, size);
+}
+
+Bool instructions_have_changed(void) {
+    if (n_writable > MAX_WRITABLE)
+        return True;
+    for (const WritableCode *code = writable; code < writable + n_writable; code++) {
+        UChar bytes[ARCH_LONGEST_INSTRUCTION];
+        if (!client_read(bytes, code->ip, code->size) || VG_(memcmp)(bytes, code->bytes, code->size) != 0)
+            return True;
+    }
+    return False;
+}
+
 static Ending decode(Decoder *d) {
-    UChar bytes[2 * PARTS_LONGEST_INSTRUCTION] = {0};
+    UChar bytes[2 * ARCH_LONGEST_INSTRUCTION] = {0};
     Addr end = client_readable_end(d->head->ip);
-    if (!end || !client_read(bytes, d->head->ip, VG_MIN(end - d->head->ip, PARTS_LONGEST_INSTRUCTION)))
+    if (!end || !client_read(bytes, d->head->ip, VG_MIN(end - d->head->ip, ARCH_LONGEST_INSTRUCTION)))
         return END_OPAQUE;
     d->block = lift_instruction(bytes, d->head->ip);
     if (!d->block || d->block->tyenv->types_used > MAX_VEX_TEMPORARIES)
         return END_OPAQUE;
     for (Int i = 0; i < d->block->stmts_used; i++)
         add_statement(d, d->block->stmts[i]);
-    return d->head->following > end ? END_OPAQUE : add_ending(d);
+    if (d->head->following > end)
+        return END_OPAQUE;
+    note_if_writable(d->head->ip, bytes, VG_MIN(d->head->following - d->head->ip, ARCH_LONGEST_INSTRUCTION));
+    return add_ending(d);
 }
 
 const Instruction *instruction_at(Addr ip) {
@@ -220,12 +256,13 @@ UInt instructions_count(void) {
 Bool instructions_forget(Addr start, SizeT size) {
     if (!decoded)
         return False;
-    Addr from = start - VG_MIN(start, PARTS_LONGEST_INSTRUCTION);
+    Addr from = start - VG_MIN(start, ARCH_LONGEST_INSTRUCTION);
     VG_(OSetGen_ResetIterAt)(decoded, &from);
     const Instruction *first = VG_(OSetGen_Next)(decoded);
     if (!first || (first->ip >= start && first->ip - start >= size))
         return False;
     VG_(OSetGen_Destroy)(decoded);
     decoded = NULL;
+    n_writable = 0;
     return True;
 }

@@ -2,7 +2,7 @@
 #ifndef UNDEFGRIND_LOOKAHEAD_INSTRUCTION_H
 #define UNDEFGRIND_LOOKAHEAD_INSTRUCTION_H
 
-#include "arch/amd64/parts.h"
+#include "arch/parts.h"
 #include "rules/rules.h"
 
 enum { INSTRUCTION_MAX_ACTIONS = 64, ACTION_MAX_OPERANDS = 5 };
@@ -58,6 +58,10 @@ typedef struct {
 const Instruction *instruction_at(Addr ip);
 
 UInt instructions_count(void);
+
+/* Whether the program has overwritten an instruction since it was decoded. A JIT need not tell anyone: the core notices
+   only when it runs the code, and the look-ahead also reads code that never runs. */
+Bool instructions_have_changed(void);
 
 /* Forgets all instructions if one lies in the range, and says whether it did. */
 Bool instructions_forget(Addr start, SizeT size);

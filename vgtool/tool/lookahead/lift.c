@@ -2,7 +2,7 @@
 
 #include "pub_tool_machine.h"
 
-#include "arch/amd64/parts.h"
+#include "arch/parts.h"
 #include "vgcore/translate.h"
 
 static Bool never_chase(void *opaque, Addr target) {

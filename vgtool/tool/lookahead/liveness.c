@@ -1,7 +1,6 @@
 #include "lookahead/liveness.h"
 
-#include "pub_tool_libcbase.h"
-
+#include "base/cache.h"
 #include "base/hash.h"
 
 enum { MAX_VISITS = 160, MAX_CALL_DEPTH = 2, REMEMBERED = 4096 };
@@ -108,26 +107,24 @@ static void search_from(Search *search, Addr ip, Parts wanted) {
 }
 
 typedef struct {
-    Addr ip;
-    Parts wanted; /* never 0 in an entry that is in use */
-    Bool callee_only;
+    UWord key;
     Liveness found;
-} Answer;
+} CachedLiveness;
 
-static Answer answers[REMEMBERED];
+static CachedLiveness answers[REMEMBERED];
 
 static Liveness answer(Addr ip, Parts wanted, Bool callee_only) {
     if (!wanted)
         return (Liveness){0, 0};
-    Answer *entry = &answers[hash_add(hash_add(callee_only, ip), wanted) % REMEMBERED];
-    if (entry->ip == ip && entry->wanted == wanted && entry->callee_only == callee_only)
+    CachedLiveness *entry;
+    if (CACHE_FIND(answers, hash_add(hash_add(callee_only, ip), wanted), &entry))
         return entry->found;
     Search search = {0};
     if (callee_only)
         search_callee(instruction_at(ip), 0, wanted, &search.found);
     else
         search_from(&search, ip, wanted);
-    *entry = (Answer){ip, wanted, callee_only, search.found};
+    entry->found = search.found;
     return search.found;
 }
 
@@ -140,5 +137,5 @@ Liveness liveness_in_callee(const Instruction *call, Parts wanted) {
 }
 
 void liveness_forget(void) {
-    VG_(memset)(answers, 0, sizeof answers);
+    CACHE_CLEAR(answers);
 }

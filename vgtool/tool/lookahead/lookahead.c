@@ -1,8 +1,11 @@
 /* Runs both sides of a branch on paper, with the thread's defined values, until they meet in equivalent states. */
 #include "lookahead/lookahead.h"
 
+#include "base/cache.h"
 #include "lookahead/equivalence.h"
 #include "lookahead/liveness.h"
+#include "lookahead/unoptimised.h"
+#include "shadow/thread.h"
 
 enum {
     MAX_STEPS = 600,          /* in all */
@@ -11,7 +14,7 @@ enum {
     MAX_INSTRUCTIONS = 50000, /* that stay decoded */
     /* A branch that has mattered this many times running is a plain bug, and is then looked at only now and again. */
     PATIENCE = 256,
-    N_SITES = 1024,
+    N_BRANCHES = 1024,
 };
 
 /* The states that one side has been in. */
@@ -21,6 +24,14 @@ typedef struct {
     Stop stop; /* why it goes no further than the last */
 } Side;
 
+/* What is remembered of a branch on garbage. */
+typedef struct {
+    UWord key;
+    UInt times_mattered;
+    Bool is_unoptimised;
+} BranchRecord;
+
+static BranchRecord branches[N_BRANCHES];
 static Side sides[MAX_NESTING][2];
 static UInt steps_left;
 static ULong calls_stepped_over;
@@ -123,33 +134,31 @@ static Bool join(Path a, Path b, UInt nesting, Path *joined) {
     return True;
 }
 
-Bool lookahead_branch_is_harmless(ThreadId tid, Addr taken, Addr not_taken) {
-    static struct {
-        ULong key;
-        UInt times_mattered;
-    } sites[N_SITES];
-    ULong key = hash_add(hash_add(0, taken), not_taken);
-    __auto_type site = &sites[key % N_SITES];
-    if (site->key != key) {
-        site->key = key;
-        site->times_mattered = 0;
-    }
-    if (site->times_mattered++ > PATIENCE && site->times_mattered % (4 * PATIENCE))
-        return False;
-
-    if (instructions_count() > MAX_INSTRUCTIONS)
-        lookahead_forget(0, ARCH_ADDRESS_LIMIT);
+static Bool sides_join(ThreadId tid, Addr taken, Addr not_taken) {
     paths_begin(tid);
     steps_left = MAX_STEPS;
     Path joined;
     /* No optimiser leaves a branch whose sides do nothing at all, so such a branch is the author's own. */
-    if (!join((Path){.ip = taken}, (Path){.ip = not_taken}, 0, &joined) || !joined.has_worked)
+    return join((Path){.ip = taken}, (Path){.ip = not_taken}, 0, &joined) && joined.has_worked;
+}
+
+Bool lookahead_branch_is_harmless(ThreadId tid, Addr taken, Addr not_taken) {
+    if (instructions_count() > MAX_INSTRUCTIONS || instructions_have_changed())
+        lookahead_forget(0, ARCH_ADDRESS_LIMIT);
+    ULong key = hash_add(hash_add(0, taken), not_taken);
+    BranchRecord *branch;
+    if (!CACHE_FIND(branches, key, &branch))
+        *branch = (BranchRecord){.key = key, .is_unoptimised = code_is_unoptimised(thread_point(tid).ip)};
+    if (branch->is_unoptimised || (branch->times_mattered++ > PATIENCE && branch->times_mattered % (4 * PATIENCE)) ||
+        !sides_join(tid, taken, not_taken))
         return False;
-    site->times_mattered = 0;
+    branch->times_mattered = 0;
     return True;
 }
 
 void lookahead_forget(Addr start, SizeT size) {
-    if (instructions_forget(start, size))
-        liveness_forget();
+    if (!instructions_forget(start, size))
+        return;
+    liveness_forget();
+    CACHE_CLEAR(branches);
 }

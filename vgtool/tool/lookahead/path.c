@@ -179,7 +179,7 @@ Bool path_step_over_call(Path *path, ULong name) {
         return False;
     path->call = name;
     path->memory = NULL;
-    for (Parts rest = PARTS_RESULTS & ~(1ULL << PART_UPPER_HALVES); rest; rest &= rest - 1) {
+    for (Parts rest = PARTS_RESULTS & ~PARTS_UPPER_HALVES; rest; rest &= rest - 1) {
         RegisterRange range = parts_range(__builtin_ctzll(rest));
         Partial unknown = {0, low_bits(8 * VG_MIN(range.bytes, 8))};
         ULong symbol = path->call + REGISTER_SYMBOLS + range.offset;

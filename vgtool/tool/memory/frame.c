@@ -18,7 +18,7 @@ static Dynamic dynamics[N_DYNAMIC];
 static UInt n_dynamics;
 
 static FrameMark mark_at(Addr cfa) {
-    return (FrameMark){cfa, probe_word(cfa - ARCH_RETURN_ADDRESS_BYTES)};
+    return (FrameMark){cfa, probe_word((Addr)arch_return_slot(cfa))};
 }
 
 FrameMark frame_mark_of(const Object *frame) {

@@ -2,6 +2,7 @@
 #ifndef UNDEFGRIND_MEMORY_OWNER_H
 #define UNDEFGRIND_MEMORY_OWNER_H
 
+#include "arch/arch.h"
 #include "memory/object.h"
 #include "vgcore/probe.h"
 
@@ -41,7 +42,7 @@ typedef struct {
 } FrameMark;
 
 static inline Bool frame_mark_holds(FrameMark mark) {
-    return probe_word(mark.cfa - sizeof(Addr)) == mark.return_address;
+    return probe_word((Addr)arch_return_slot(mark.cfa)) == mark.return_address;
 }
 
 /* Finds the frame that holds `a` on the stack of one thread. */

@@ -1,6 +1,5 @@
 #include "naming/describer.h"
 
-#include "pub_tool_deduppoolalloc.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
@@ -9,6 +8,7 @@
 #include "pub_tool_vki.h"
 #include "pub_tool_xarray.h"
 
+#include "base/intern.h"
 #include "naming/modules.h"
 #include "vgcore/options.h"
 #include "vgcore/process.h"
@@ -55,14 +55,7 @@ const HChar *naming_trouble(void) {
 }
 
 const HChar *naming_intern(const HChar *string) {
-    static DedupPoolAlloc *strings;
-    if (string == NULL || *string == '\0')
-        return NULL;
-    if (strings == NULL)
-        strings = VG_(newDedupPA)(1 << 16, 1, VG_(malloc), "naming.strings", VG_(free));
-    HChar cut[8192];
-    VG_(strlcpy)(cut, string, sizeof cut);
-    return VG_(allocEltDedupPA)(strings, VG_(strlen)(cut) + 1, cut);
+    return string != NULL && *string != '\0' ? intern_string(string) : NULL;
 }
 
 __attribute__((format(printf, 1, 2))) static void note_trouble(const HChar *format, ...) {

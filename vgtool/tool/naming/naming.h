@@ -49,6 +49,13 @@ typedef struct {
    all elements of a plain heap array. Not stable between runs. Cached: call it for every use. */
 ULong naming_key(Place place);
 
+typedef struct {
+    ULong start, length;
+} BitRange;
+
+/* Bits of the source's object, around the place, that all have its key. */
+BitRange naming_key_range(Place place);
+
 enum { NAME_MAX_RANK = 16, NAME_MAX_MEMBERS = 256 };
 
 typedef enum {

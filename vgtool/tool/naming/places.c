@@ -129,13 +129,15 @@ static KeyAnswer ask_key(Place place) {
     return answer;
 }
 
-ULong naming_key(Place place) {
+/* Good until the next call. */
+static const KeyAnswer *key_answer_for(Place place) {
+    static const KeyAnswer no_key = {.length_bits = ~0ULL};
     static VgHashTable *shapes;
     static UInt n_answers;
     static ULong last_source;
     static Shape *shape;
     if (place.source->object.kind == OBJECT_TENSOR || place.source->object.kind == OBJECT_UNKNOWN)
-        return 0;
+        return &no_key;
     if (shapes == NULL || n_answers >= MOST_ANSWERS) {
         if (shapes != NULL)
             VG_(HT_destruct)(shapes, free_shape);
@@ -155,11 +157,28 @@ ULong naming_key(Place place) {
     }
     for (UInt i = 0; i < shape->n_answers; i++)
         if (answer_covers(&shape->answers[i], place.bit_offset))
-            return shape->answers[i].key;
+            return &shape->answers[i];
     n_answers++;
     shape->answers = VG_(realloc)("naming.keys", shape->answers, ++shape->n_answers * sizeof(KeyAnswer));
     shape->answers[shape->n_answers - 1] = ask_key(place);
-    return shape->answers[shape->n_answers - 1].key;
+    return &shape->answers[shape->n_answers - 1];
+}
+
+ULong naming_key(Place place) {
+    return key_answer_for(place)->key;
+}
+
+BitRange naming_key_range(Place place) {
+    const KeyAnswer *answer = key_answer_for(place);
+    /* The inner axes along which the key holds without a gap make one longer range. */
+    ULong length = answer->length_bits;
+    UInt rank = answer->rank;
+    for (; rank > 0 && answer->axes[rank - 1].stride_bits == length; rank--)
+        length *= answer->axes[rank - 1].count;
+    ULong inside = place.bit_offset - answer->start_bit;
+    for (UInt i = 0; i < rank; i++)
+        inside %= answer->axes[i].stride_bits;
+    return (BitRange){place.bit_offset - inside, length};
 }
 
 /* ---- Names ---- */

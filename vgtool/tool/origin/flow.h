@@ -6,26 +6,15 @@
 #include "memory/object.h"
 #include "origin/origin.h"
 
-enum { VALUE_MAX_BYTES = 32, VALUE_MAX_SLOTS = 8 };
-
-/* The bits of one value, least significant first. */
-typedef union {
-    UChar u8[32];
-    UShort u16[16];
-    UInt u32[8];
-    ULong u64[4];
-} __attribute__((aligned(16))) Bits;
-
-/* The shadow of one value. */
-typedef struct {
-    Bits undefined;
-    Origin origin[VALUE_MAX_SLOTS];
-} Shadow;
-
 /* The shadow of 1 to 32 bytes. Bits of out->undefined past `size` become 0. */
 void flow_read(ThreadId tid, Addr a, UInt size, Shadow *out);
 
 void flow_write(ThreadId tid, Addr a, UInt size, const Shadow *in);
+
+/* The same two for registers, which are addressed by their offsets in VEX's guest state. State that is not tracked,
+   such as the rounding mode, reads as defined and ignores writes. */
+void registers_read(ThreadId tid, UInt offset, UInt size, Shadow *out);
+void registers_write(ThreadId tid, UInt offset, UInt size, const Shadow *in);
 
 /* What origin_of_bit gives for the lowest undefined bit of the byte at `a`, which must have one. */
 Origin flow_origin_at(ThreadId tid, Addr a);

@@ -1,10 +1,10 @@
 #include "origin/node.h"
 
 #include "pub_tool_hashtable.h"
-#include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_xarray.h"
 
+#include "base/cache.h"
 #include "base/hash.h"
 
 enum {
@@ -24,8 +24,8 @@ static XArray *free_ids; /* of UInt */
 static VgHashTable *by_hash;
 
 typedef struct {
-    const Trace *trace;
-    UInt from, to;
+    UWord key; /* of the node that was copied, and the stack of the copy */
+    UInt to;
 } RecentCopy;
 
 static RecentCopy recent_copies[N_RECENT_COPIES];
@@ -125,11 +125,11 @@ static UInt find_copy(UInt from_id, const Copy *copy) {
 }
 
 UInt node_copy(UInt from, const Copy *copy) {
-    RecentCopy *recent = &recent_copies[(from * 0x9E3779B1U ^ copy->trace->hash) % N_RECENT_COPIES];
+    RecentCopy *recent;
     if (copy->into != NULL)
         return find_copy(from, copy);
-    if (recent->from != from || recent->trace != copy->trace)
-        *recent = (RecentCopy){copy->trace, from, find_copy(from, copy)};
+    if (!CACHE_FIND(recent_copies, copy->trace->hash ^ from, &recent))
+        recent->to = find_copy(from, copy);
     return recent->to;
 }
 
@@ -152,7 +152,7 @@ static void destroy(Node *node) {
 }
 
 void nodes_sweep(void) {
-    VG_(memset)(recent_copies, 0, sizeof recent_copies);
+    CACHE_CLEAR(recent_copies);
     for (UInt id = 0; id < n_ids; id++) {
         const Node *node = nodes[id];
         if (node != NULL && !node->is_marked && node->parent != NULL && !node->is_last)

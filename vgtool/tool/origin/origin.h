@@ -5,13 +5,10 @@
 #ifndef UNDEFGRIND_ORIGIN_ORIGIN_H
 #define UNDEFGRIND_ORIGIN_ORIGIN_H
 
-#include "pub_tool_basics.h"
+#include "shadow/value.h"
 
-/* From the top: a node (the source and the history), a grain, and a position in the source, in bits. */
-typedef struct {
-    ULong raw;
-} Origin;
-
+/* An Origin holds, from the top: a node (the source and the history), a grain, and a position in the source, in bits.
+ */
 enum { ORIGIN_NODE_BITS = 23, ORIGIN_GRAIN_BITS = 2, ORIGIN_POSITION_BITS = 39 };
 enum { ORIGIN_NODE_SHIFT = ORIGIN_GRAIN_BITS + ORIGIN_POSITION_BITS };
 _Static_assert(ORIGIN_NODE_BITS + ORIGIN_NODE_SHIFT == 8 * sizeof(Origin), "an origin is one word");

@@ -2,6 +2,7 @@
 #ifndef UNDEFGRIND_ORIGIN_SITE_H
 #define UNDEFGRIND_ORIGIN_SITE_H
 
+#include "base/cache.h"
 #include "origin/flow.h"
 #include "origin/fresh.h"
 #include "shadow/shadow.h"
@@ -62,8 +63,8 @@ void site_load(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out);
 void site_write(Site *site, ThreadId tid, Addr a, UInt size, const Shadow *in);
 
 typedef struct {
+    UWord key; /* the node */
     ULong epoch;
-    UInt node;
     Fresh fresh;
 } RecentRead;
 
@@ -72,8 +73,8 @@ extern RecentRead site_recent_reads[N_RECENT_READS];
 
 /* The fresh memory that `origin` was read from in this epoch, if it has not been copied since; else NULL. */
 static inline const Fresh *site_recent_read(Origin origin) {
-    const RecentRead *read = &site_recent_reads[origin_node(origin) % N_RECENT_READS];
-    return read->node == origin_node(origin) && read->epoch == site_epoch ? &read->fresh : NULL;
+    const RecentRead *read = CACHE_PLACE(site_recent_reads, origin_node(origin));
+    return read->key == origin_node(origin) && read->epoch == site_epoch ? &read->fresh : NULL;
 }
 
 /* Whether the slot at `a` holds something of this node already, as it does when a sum is updated. */

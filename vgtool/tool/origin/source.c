@@ -5,7 +5,7 @@
 #include "pub_tool_libcbase.h"
 #include "pub_tool_vki.h"
 
-#include "base/bytes.h"
+#include "base/cache.h"
 #include "base/hash.h"
 #include "origin/fresh.h"
 #include "origin/node.h"
@@ -48,20 +48,27 @@ static Window window_at(const Object *object, Addr a) {
     return (Window){span_overlap(whole, (Span){start, start + UNSHARED_BYTES}), snapshot, False};
 }
 
+/* By the page's address. */
+typedef struct {
+    UWord key;
+    Bool is_file;
+} PageKind;
+
+static PageKind page_kinds[256];
+
 static Bool points_into_file(UWord word) {
-    static struct {
-        Addr page;
-        Bool is_file;
-    } recent[256];
+    PageKind *page;
     if (word < VKI_PAGE_SIZE || !shadow_covers(word, 1) || word % sizeof(Addr) != 0)
         return False;
-    UInt i = word / VKI_PAGE_SIZE % 256;
-    if (recent[i].page != VG_PGROUNDDN(word)) {
+    if (!CACHE_FIND(page_kinds, VG_PGROUNDDN(word), &page)) {
         const NSegment *segment = VG_(am_find_nsegment)(word);
-        recent[i].page = VG_PGROUNDDN(word);
-        recent[i].is_file = segment != NULL && segment->kind == SkFileC;
+        page->is_file = segment != NULL && segment->kind == SkFileC;
     }
-    return recent[i].is_file;
+    return page->is_file;
+}
+
+void sources_forget_mappings(void) {
+    CACHE_CLEAR(page_kinds);
 }
 
 static UWord first_word(const Object *object) {

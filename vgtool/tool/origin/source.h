@@ -54,4 +54,7 @@ Bool origin_explain(Origin origin, Provenance *provenance);
 /* The same source and offset, without the cost of the history. Returns NULL if the origin is unknown. */
 const Source *origin_source(Origin origin, ULong *bit_offset);
 
+/* Something has been mapped or unmapped. */
+void sources_forget_mappings(void);
+
 #endif

@@ -3,6 +3,7 @@
 #include "pub_tool_gdbserver.h"
 #include "pub_tool_mallocfree.h"
 
+#include "output/explain.h"
 #include "output/summary.h"
 #include "output/writers.h"
 #include "shadow/shadow.h"
@@ -81,6 +82,7 @@ static void print_origin(ThreadId tid, AddressRange range) {
     seen.inspection = fresh ? INSPECTED_FRESH : INSPECTED_COPY;
     Finding *finding = finding_new(&(Use){.kind = FINDING_CLIENT_CHECK}, &seen);
     Buffer *text = buffer_new();
+    explain(finding);
     text_write_notes(text, finding);
     VG_(gdb_printf)("The byte at 0x%lX has the undefined bits 0x%02x\n", a, (UInt)*shadow_bits(a));
     VG_(gdb_printf)("%s", buffer_string(text));

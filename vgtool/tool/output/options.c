@@ -8,7 +8,6 @@
 #include "pub_tool_options.h"
 
 #include "base/buffer.h"
-#include "finding/report.h"
 
 ReportOptions report_options;
 

@@ -1,4 +1,4 @@
-/* The options about reports, and those of Memcheck that have no effect here. report.h has the parser. */
+/* The options about reports, and those of Memcheck that have no effect here. */
 #ifndef UNDEFGRIND_OUTPUT_OPTIONS_H
 #define UNDEFGRIND_OUTPUT_OPTIONS_H
 
@@ -11,6 +11,9 @@ typedef struct {
 } ReportOptions;
 
 extern ReportOptions report_options;
+
+Bool report_process_option(const HChar *option);
+void report_print_usage(void);
 
 /* Makes the report file's path absolute, and tells the programs that --trace-children will start about this run. */
 void options_finish(void);

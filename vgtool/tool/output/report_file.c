@@ -5,9 +5,9 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
 
-#include "finding/report.h"
 #include "output/json.h"
 #include "output/options.h"
+#include "output/run.h"
 #include "vgcore/output.h"
 
 static HChar *path;

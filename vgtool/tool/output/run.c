@@ -1,20 +1,19 @@
 #include "output/run.h"
 
-#include "pub_tool_vki.h"
-
-#include "vgcore/client.h"
-
 #include "pub_tool_libcfile.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
+#include "pub_tool_vki.h"
 
 #include "finding/counts.h"
+#include "output/announce.h"
 #include "output/json.h"
 #include "output/options.h"
 #include "output/report_file.h"
 #include "output/summary.h"
 #include "output/writers.h"
+#include "vgcore/client.h"
 #include "vgcore/output.h"
 #include "vgcore/xml.h"
 
@@ -34,7 +33,7 @@ static void open_records(void) {
 
 static void close_records(Bool exec) {
     if (records_open) {
-        counts_explain_lost_names();
+        announce_lost_names();
         summary_close_records(exec);
     }
     records_open = False;
@@ -75,7 +74,7 @@ static void announce_fault(Bool fatal, const HChar *format, va_list arguments) {
     VG_(umsg)("undefgrind: error: %s\n", buffer_string(text));
     if (VG_(clo_xml)) {
         buffer_clear(text);
-        xml_write_fault(text, message, counts_next_unique());
+        xml_write_fault(text, message, announce_next_unique());
         xml_print_error(buffer_string(text));
     }
     buffer_free(text);

@@ -32,6 +32,7 @@ RuleKind rule_sign_extend; /* from lane_bits */
 /* move.c */
 RuleKind rule_copy;        /* the operand's low bytes, with zeros above if the result is wider */
 RuleKind rule_low_bits;    /* the operand's low lane_bits, with zeros above */
+RuleKind rule_float_sign;  /* as rule_low_bits, for a negation or an absolute value */
 RuleKind rule_extract;     /* from byte `variant` on */
 RuleKind rule_concatenate; /* operand 0 is the most significant */
 RuleKind rule_set_low;     /* operand 0, with operand 1 in its low bytes */

@@ -11,6 +11,10 @@ void rule_low_bits(const Step *step) {
     step->out->undefined.u64[0] &= low_bits(step->rule->lane_bits);
 }
 
+void rule_float_sign(const Step *step) {
+    rule_low_bits(step);
+}
+
 /* Joins scalars that are narrower than a slot, or takes such a one from inside a slot. */
 static void take_bytes(Shadow *out, Origin *origins, UInt to, const Shadow *in, UInt from, UInt size) {
     for (UInt i = 0; i < size; i++) {

@@ -42,7 +42,7 @@ static UInt twin_bits_of_slot(Origin a, Origin b, UInt both) {
 
 ULong twin_bits_by_origin(const Step *step, UInt index, ULong both) {
     ULong twins = 0;
-    for (UInt half = 0; half < 2; half++) {
+    for (UInt half = 0; half < 2 && !rules_are_strict; half++) {
         UInt slot = 2 * index + half;
         UInt bits = both >> SLOT_BITS * half;
         if (bits)

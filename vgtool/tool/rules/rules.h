@@ -41,6 +41,8 @@ struct Step {
     UChar out_bytes; /* 0 for a helper with no result */
     UChar constants; /* bit i: operand i is a constant */
     UChar same_01;   /* operands 0 and 1 are the same temporary */
+    UChar is_truth;  /* only in a strict step: the result is an Ity_I1 */
+    UChar unchecked; /* likewise: bit i is set if VEX says that operand i of a helper needs no check */
     const Rule *rule;
     void *detail; /* a dirty helper's HelperEffects; a pure helper's address */
 };
@@ -79,8 +81,14 @@ const Rule *rule_for_choice(void);
 const Rule *rule_for_pure_helper(const HChar *name);
 
 /* The step runs just before the helper, and only if the helper does. The guest state is current then. It must write the
-   shadow of all that the helper writes, through registers.h and flow.h. Operands are the helper's arguments, with a
+   shadow of all that the helper writes, through origin/flow.h. Operands are the helper's arguments, with a
    defined constant 0 in the place of a guest state or vector result pointer. */
 const Rule *rule_for_dirty_helper(const HChar *name);
+
+/* --strict: whether the rules are to be no more exact than Memcheck's. */
+extern Bool rules_are_strict;
+
+/* Makes a step of an operation, a choice or a pure helper strict. `helper` is NULL for the first two. */
+void rule_make_strict(Step *step, IRType result, const IRCallee *helper);
 
 #endif

@@ -1,4 +1,4 @@
-/* The rule for each operation that VEX emits for amd64. kinds.h says what the numbers mean. */
+/* The rule for each operation that VEX emits. kinds.h says what the numbers mean. */
 #include "vgcore/version.h"
 
 #include "rules/kinds.h"
@@ -14,6 +14,7 @@
 #define PERMUTE(bits, zeroing)  {rule_permute, .needs_values = 2, .lane_bits = (bits), .variant = (zeroing)}
 #define LOW_PART                {rule_copy, .alias = ALIAS_LOW_PART}
 #define ZERO_EXTEND             {rule_copy, .alias = ALIAS_ZERO_EXTEND}
+#define NEGATION(bits)          {rule_float_sign, .alias = ALIAS_LOW_PART, .lane_bits = (bits)}
 #define FLOAT(bits, operands)   PLAIN(float, bits, operands)
 #define LOW_LANE(bits)          PLAIN(float_low_lane, bits, 0)
 #define CONVERT                 PLAIN(convert, 0, 0)
@@ -181,8 +182,7 @@ static const Rule rules[Iop_LAST - Iop_INVALID] = {
     OP(QNarrowBin32Sto16Ux8) = BINARY(narrow, 32, UNSIGNED),
 
     /* Scalar floating point */
-    OP(NegF32) = LOW_PART, OP(NegF64) = LOW_PART,
-    OP(AbsF64) = PLAIN(low_bits, 63, 0),
+    OP(NegF32) = NEGATION(32), OP(NegF64) = NEGATION(64), OP(AbsF64) = PLAIN(float_sign, 63, 0),
     OP(CmpF64) = PLAIN(float_compare, 0, 0),
     OP(MAddF32) = FLOAT(32, 3), OP(MAddF64) = FLOAT(64, 3),
     OP(AddF64) = FLOAT(64, 2), OP(SubF64) = FLOAT(64, 2), OP(MulF64) = FLOAT(64, 2), OP(DivF64) = FLOAT(64, 2),

@@ -4,7 +4,6 @@
 #include "pub_tool_threadstate.h"
 
 #include "base/bytes.h"
-#include "shadow/registers.h"
 #include "shadow/shadow.h"
 #include "vgcore/core.h"
 
@@ -33,6 +32,25 @@ Thread *thread_find(ThreadId tid) {
         thread->words = (ThreadWords *)(thread->guest + ARCH_STATE_BYTES);
     }
     return threads[tid];
+}
+
+void registers_recount(Thread *thread, RegisterSet units) {
+    RegisterSet undefined = thread->words->undefined & ~units;
+    for (units &= (1ULL << ARCH_N_UNITS) - 1; units != 0; units &= units - 1) {
+        UInt unit = __builtin_ctzll(units);
+        const ULong *words = (const ULong *)(thread->registers.undefined + arch_units[unit].offset);
+        ULong any = 0;
+        for (UInt i = 0; i < arch_units[unit].bytes / 8U; i++)
+            any |= words[i];
+        undefined |= (RegisterSet)(any != 0) << unit;
+    }
+    thread->words->undefined = undefined;
+}
+
+void registers_mark_defined(ThreadId tid, UInt offset, UInt size) {
+    Thread *thread = thread_get(tid);
+    bytes_fill(thread->registers.undefined + offset, 0, size);
+    registers_recount(thread, arch_units_in(offset, size));
 }
 
 /* Frees the record at *link and all that are older. */

@@ -3,8 +3,8 @@
 #define UNDEFGRIND_SHADOW_THREAD_H
 
 #include "arch/arch.h"
-#include "origin/origin.h"
-#include "trace/trace.h"
+#include "shadow/value.h"
+#include "vgcore/debuginfo.h"
 
 /* The state of the running function's activation. Each call and return overwrites it. */
 enum {
@@ -62,6 +62,12 @@ static inline CodePoint thread_point(ThreadId tid) {
     return (CodePoint){*thread_register(thread, ARCH_IP), *thread_register(thread, ARCH_SP),
                        *thread_register(thread, ARCH_FP)};
 }
+
+/* Takes any range of the guest state. */
+void registers_mark_defined(ThreadId tid, UInt offset, UInt size);
+
+/* Brings the thread's set of undefined units up to date for `units`, after a direct write to its register file. */
+void registers_recount(Thread *thread, RegisterSet units);
 
 /* The child starts with the shadow of its parent's registers. */
 void thread_on_create(ThreadId parent, ThreadId child);

@@ -30,12 +30,6 @@ typedef struct {
     TensorAxis axes[]; /* outermost first */
 } Tensor;
 
-/* Called from post_clo_init. */
-void tensor_init(void);
-
-/* Handles the requests of undefgrind.h and of the adapters' wrappers. Returns False for any other. */
-Bool tensor_handle_request(ThreadId tid, const UWord *arguments, UWord *result);
-
 /* For Object.tag and Copy.into. Accepts NULL. */
 static inline const Tensor *tensor_from_tag(const Tag *tag) {
     return (const Tensor *)tag;

@@ -5,6 +5,7 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_seqmatch.h"
 
+#include "base/cache.h"
 #include "base/hash.h"
 
 struct PythonCode {
@@ -108,24 +109,22 @@ PythonSite *python_site(const PythonCode *code, Int offset) {
 const PythonStack *python_stack(PythonSite *const *sites, UInt depth) {
     static VgHashTable *stacks;
     static struct {
-        ULong hash;
+        UWord key;
         const PythonStack *stack;
-    } recent[RECENT_STACKS];
+    } recent[RECENT_STACKS], *cached;
     if (depth == 0)
         return NULL;
     ULong hash = 0;
     for (UInt i = 0; i < depth; i++)
         hash = hash_add(hash, (UWord)sites[i]);
-    UInt slot = hash % RECENT_STACKS;
-    if (recent[slot].hash == hash)
-        return recent[slot].stack;
+    if (CACHE_FIND(recent, hash, &cached))
+        return cached->stack;
 
     Bool is_new;
     StackRecord *record = find_or_add(&stacks, hash, sizeof *record + (depth + 1) * sizeof(PythonStack), &is_new);
     for (UInt i = 0; is_new && i <= depth; i++)
         record->frames[i].site = i < depth ? sites[i] : NULL;
-    recent[slot].hash = hash;
-    recent[slot].stack = record->frames;
+    cached->stack = record->frames;
     return record->frames;
 }
 

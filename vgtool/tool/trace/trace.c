@@ -6,7 +6,7 @@
 #include "pub_tool_options.h"
 
 #include "arch/unwind.h"
-#include "base/bytes.h"
+#include "base/cache.h"
 #include "base/hash.h"
 #include "shadow/thread.h"
 #include "vgcore/client.h"
@@ -19,15 +19,16 @@ enum { BRIEF_DEPTH = 6, HISTORY_DEPTH = 3, HISTORY_BUDGET = 100 };
 /* A stack that was seen lately, and where its return addresses lay. Finding them all in place is several times cheaper
    than unwinding, since no load waits for another. */
 typedef struct {
+    UWord key;
     Addr sp;
     const Trace *trace;
     UInt depth_limit;
     UInt return_offsets[RECENT_DEPTH]; /* from sp, for ips[1] onward */
-} Recent;
+} RecentTrace;
 
 static VgHashTable *traces;
 static ULong n_traces;
-static Recent recent[N_RECENT];
+static RecentTrace recent[N_RECENT];
 static UInt generation;
 static PythonReader python_reader;
 static Addr interpreter_start;
@@ -62,12 +63,10 @@ void trace_note_loaded_objects(void) {
         return;
     generation = core_debug_info_generation();
     unwind_forget();
-    for (UInt i = 0; i < N_RECENT; i++)
-        if (recent[i].sp != 0)
-            recent[i].sp = 0;
+    CACHE_CLEAR(recent);
 }
 
-static Bool still_holds(const Recent *seen, const CodePoint *point, Addr stack_end) {
+static Bool still_holds(const RecentTrace *seen, const CodePoint *point, Addr stack_end) {
     const Trace *trace = seen->trace;
     if (seen->sp != point->sp || trace->ips[0] != point->ip ||
         point->sp + seen->return_offsets[trace->depth - 1] >= stack_end)
@@ -79,7 +78,7 @@ static Bool still_holds(const Recent *seen, const CodePoint *point, Addr stack_e
 }
 
 static const Trace *unwind(const CodePoint *point, Addr stack_end, const PythonStack *python, UInt limit,
-                           Recent *seen) {
+                           RecentTrace *seen) {
     Addr ips[DEEPEST_TRACE];
     CodePoint frame = *point;
     UInt depth = 1;
@@ -87,7 +86,7 @@ static const Trace *unwind(const CodePoint *point, Addr stack_end, const PythonS
     for (; depth < limit && unwind_frame(&frame, stack_end); depth++) {
         ips[depth] = frame.ip;
         if (depth < RECENT_DEPTH)
-            seen->return_offsets[depth] = frame.sp - sizeof(Addr) - point->sp;
+            seen->return_offsets[depth] = (Addr)arch_return_slot(frame.sp) - point->sp;
     }
     seen->depth_limit = limit;
     seen->trace = intern(ips, depth, python);
@@ -104,8 +103,10 @@ static const Trace *find(ThreadId tid, const CodePoint *point, UInt limit, Bool 
     if (!has_caller)
         return intern(&point->ip, 1, python);
     limit = VG_MIN(brief ? BRIEF_DEPTH : limit, (UInt)VG_(clo_backtrace_size));
-    Recent *seen = &recent[hash_add(point->ip + (caller.ip << 20), point->sp + ((UWord)python << 16)) % N_RECENT];
-    if (still_holds(seen, point, stack_end) && seen->trace->python == python && seen->depth_limit == limit)
+    UWord key = hash_add(point->ip + (caller.ip << 20), point->sp + ((UWord)python << 16));
+    RecentTrace *seen;
+    if (CACHE_FIND(recent, key, &seen) && still_holds(seen, point, stack_end) && seen->trace->python == python &&
+        seen->depth_limit == limit)
         return seen->trace;
     return unwind(point, stack_end, python, limit, seen);
 }

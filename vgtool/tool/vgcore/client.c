@@ -4,32 +4,44 @@
 #include "pub_tool_libcbase.h"
 #include "pub_tool_vki.h"
 
-#include "base/bytes.h"
-#include "shadow/shadow.h"
+#include "base/cache.h"
 #include "vgcore/probe.h"
 
 enum { RECENT_MAPPINGS = 64, RECENT_SHIFT = 20 };
 
-static struct { Addr start, end; } recent[RECENT_MAPPINGS];
+/* A readable mapping, by the number of a megabyte that it overlaps. */
+typedef struct {
+    UWord key;
+    Addr start, end;
+} RecentMapping;
 
+static RecentMapping recent[RECENT_MAPPINGS];
+static Addr address_limit;
+static void (*after_write)(Addr a, SizeT size);
+
+void client_init(Addr limit, void (*on_write)(Addr a, SizeT size)) {
+    address_limit = limit;
+    after_write = on_write;
+}
+
+/* An entry says itself which addresses it holds for, so its key need not be compared. */
 Addr client_readable_end(Addr a) {
-    UInt i = (a >> RECENT_SHIFT) % RECENT_MAPPINGS;
-    if (recent[i].start <= a && a < recent[i].end)
-        return recent[i].end;
+    RecentMapping *mapping = CACHE_PLACE(recent, a >> RECENT_SHIFT);
+    if (mapping->start <= a && a < mapping->end)
+        return mapping->end;
     const NSegment *segment = VG_(am_find_nsegment)(a);
     if (segment == NULL || !(segment->kind & (SkAnonC | SkFileC | SkShmC)) || !segment->hasR)
         return 0;
-    recent[i].start = segment->start;
-    recent[i].end = segment->end + 1;
-    return recent[i].end;
+    *mapping = (RecentMapping){a >> RECENT_SHIFT, segment->start, segment->end + 1};
+    return mapping->end;
 }
 
 void client_forget_mappings(void) {
-    bytes_fill(recent, 0, sizeof recent);
+    CACHE_CLEAR(recent);
 }
 
 static Bool allows(Addr a, SizeT size, UInt protection) {
-    return shadow_covers(a, size) && VG_(am_is_valid_for_client)(a, size, protection);
+    return a < address_limit && size <= address_limit - a && VG_(am_is_valid_for_client)(a, size, protection);
 }
 
 Bool client_is_mapped(Addr a, SizeT size) {
@@ -52,7 +64,7 @@ Bool client_write(Addr to, const void *from, SizeT size) {
     if (!allows(to, size, VKI_PROT_WRITE) || !probe_write(to, size))
         return False;
     bytes_move((void *)to, from, size);
-    shadow_mark_defined(to, size);
+    after_write(to, size);
     return True;
 }
 

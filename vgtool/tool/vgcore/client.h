@@ -4,6 +4,9 @@
 
 #include "pub_tool_basics.h"
 
+/* Call before the rest. The client has no memory from `limit` on. `on_write` hears of each client_write. */
+void client_init(Addr limit, void (*on_write)(Addr a, SizeT size));
+
 /* Whether the client has mapped the whole range, with any permissions. Such a range has shadow. */
 Bool client_is_mapped(Addr a, SizeT size);
 

@@ -152,9 +152,20 @@ void core_unmap_client_heap(Addr start, SizeT size) {
     Bool had_code = False;
     VG_(am_munmap_client)(&had_code, start, size);
     if (had_code)
-        core_discard_translations(start, size);
+        __wrap_vgPlain_discard_translations(start, size, "undefgrind");
+}
+
+static void (*on_discard)(Addr start, SizeT size);
+
+void core_observe_discards(void (*observer)(Addr start, SizeT size)) {
+    on_discard = observer;
+}
+
+void __wrap_vgPlain_discard_translations(Addr start, ULong size, const HChar *who) {
+    __real_vgPlain_discard_translations(start, size, who);
+    on_discard(start, size);
 }
 
 void core_discard_translations(Addr start, SizeT size) {
-    VG_(discard_translations)(start, size, "undefgrind");
+    __real_vgPlain_discard_translations(start, size, "undefgrind");
 }

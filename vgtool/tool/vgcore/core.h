@@ -31,7 +31,11 @@ Int core_filled_file(UChar byte, SizeT size);
 Addr core_map_client_heap(SizeT size);
 void core_unmap_client_heap(Addr start, SizeT size);
 
-/* Safe in generated code too: the running translation goes on to its end. */
+/* `observer` hears whenever the core discards translations because their code may have changed or gone. */
+void core_observe_discards(void (*observer)(Addr start, SizeT size));
+
+/* For code that is unchanged, but must be instrumented anew. The observer does not hear of it.
+   Safe in generated code too: the running translation goes on to its end. */
 void core_discard_translations(Addr start, SizeT size);
 
 #endif

@@ -16,7 +16,7 @@ static Bool take_step(void *argument) {
 }
 
 Bool core_unwind_step(CodePoint *point, Addr low, Addr high) {
-    UnwindStep step = {{point->ip, point->sp, point->fp}, low, high};
+    UnwindStep step = {{.ip = point->ip, .sp = point->sp, .fp = point->fp}, low, high};
     if (!probe_call(take_step, &step))
         return False;
     *point = (CodePoint){step.registers.ip, step.registers.sp, step.registers.fp};

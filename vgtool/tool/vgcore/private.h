@@ -15,6 +15,7 @@
 
 #include "libvex.h"
 
+#include "port_private.h"
 #include "vgcore/version.h"
 
 /* Declares a function of vgcore/wraps.def twice: __wrap_NAME is the tool's, and __real_NAME is the core's. */
@@ -93,8 +94,6 @@ SysRes VG_(mk_SysRes_Success)(UWord result);
 const HChar *VG_(strerror)(UWord error);
 WRAPPED(Int, vgPlain_sigaction, (Int signal, const vki_sigaction_toK_t *action, vki_sigaction_fromK_t *old));
 void *VG_(get_ThreadState)(ThreadId tid);
-Long do_syscall_clone_amd64_linux(Word (*run)(void *), void *stack, Long flags, void *argument, Int *child_tid,
-                                  Int *parent_tid, void *tls);
 
 /* m_syswrap/priv_types_n_macros.h */
 typedef struct {
@@ -119,9 +118,6 @@ SysRes VG_(am_munmap_client)(Bool *need_discard, Addr start, SizeT size);
 WRAPPED(SysRes, vgPlain_am_mmap_anon_float_valgrind, (SizeT size));
 
 /* pub_core_debuginfo.h, pub_core_demangle.h and pub_tool_seqmatch.h */
-typedef struct {
-    Addr ip, sp, fp;
-} CoreUnwindRegisters;
 typedef struct {
     Addr main;
 } CoreSymbolAddresses;
@@ -156,7 +152,7 @@ Bool VG_(is_soname_ld_so)(const HChar *soname);
 
 /* pub_core_transtab.h */
 extern UChar VG_(tt_fast)[];
-void VG_(discard_translations)(Addr start, ULong size, const HChar *who);
+WRAPPED(void, vgPlain_discard_translations, (Addr start, ULong size, const HChar *who));
 
 /* VEX's libvex.h, libvex_ir.h, main_globals.h, ir_opt.h and host_generic_maddf.h */
 extern VexControl vex_control;

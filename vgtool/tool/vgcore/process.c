@@ -54,8 +54,8 @@ static Word run_go_between(void *unused __attribute__((unused))) {
     call(__NR_dup2, 0, 1, 0, 0);
     close_from(2);
     call(__NR_open, (UWord) "/dev/null", VKI_O_WRONLY, 0, 0);
-    Long pid = do_syscall_clone_amd64_linux(run_helper, helper_stack + STACK_WORDS, VKI_CLONE_VM | VKI_CLONE_VFORK,
-                                            NULL, NULL, NULL, NULL);
+    Long pid =
+        core_clone(run_helper, helper_stack + STACK_WORDS, VKI_CLONE_VM | VKI_CLONE_VFORK, NULL, NULL, NULL, NULL);
     if (pid < 0)
         launch.error = -pid;
     launch.pid = (Int)pid;
@@ -95,8 +95,7 @@ static UWord launch_helper(const HChar *const *argv, Int socket) {
     launch.stay = client_adopts_orphans();
     launch.pid = 0;
     launch.error = 0;
-    Long pid = do_syscall_clone_amd64_linux(run_go_between, go_between_stack + STACK_WORDS, VKI_CLONE_VM, NULL, NULL,
-                                            NULL, NULL);
+    Long pid = core_clone(run_go_between, go_between_stack + STACK_WORDS, VKI_CLONE_VM, NULL, NULL, NULL, NULL);
     if (pid < 0)
         return -pid;
     if (!launch.stay) {

@@ -8,7 +8,9 @@
 
 Bool translate_makes_fast_code = True;
 
-static const TranslateHooks *hooks;
+static void (*prepare)(void);
+static Bool (*starts_block)(Addr ip);
+static const CodeGenerator *generator;
 
 /* Whether the latest translation found that fast code is wanted and suits the host. */
 static Bool uses_fast_code;
@@ -21,8 +23,10 @@ static struct {
     UInt code_bytes;
 } current;
 
-void translate_init(const TranslateHooks *new_hooks) {
-    hooks = new_hooks;
+void translate_init(void (*before_each)(void), Bool (*must_start_block)(Addr ip), const CodeGenerator *own) {
+    prepare = before_each;
+    starts_block = must_start_block;
+    generator = own;
     /* A guard restarts its instruction, so every register must be current at each load. */
     if (VG_(clo_vex_control).iropt_register_updates_default < VexRegUpdAllregsAtMemAccess)
         VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtMemAccess;
@@ -35,15 +39,15 @@ Bool translate_is_unredirected(void) {
 }
 
 static Bool allows_chase(void *closure, Addr ip) {
-    return !hooks->starts_block(ip) && current.asked->chase_into_ok(closure, ip);
+    return !starts_block(ip) && current.asked->chase_into_ok(closure, ip);
 }
 
 /* VEX calls this on each basic block that it has decoded. */
 IRSB *__wrap_do_minimal_initial_iropt_BB(IRSB *block) {
     if (current.is_fast && vex_control.iropt_register_updates_default != VexRegUpdAllregsAtEachInsn)
-        hooks->drop_dead_writes(block);
+        generator->drop_dead_writes(block);
     if (current.is_fast)
-        hooks->rewrite(block);
+        generator->rewrite(block);
     return __real_do_minimal_initial_iropt_BB(block);
 }
 
@@ -61,9 +65,9 @@ static IRSB *instrument_and_compile(void *closure, IRSB *block, const VexGuestLa
     const VgCallbackClosure *addresses = closure;
     Addr entry_ip = addresses->nraddr;
     if (!translate_is_unredirected() && !current.asked->addProfInc && current.asked->instrument2 == NULL)
-        current.code = hooks->compile(block, current.asked, entry_ip, &current.code_bytes);
+        current.code = generator->compile(block, current.asked, entry_ip, &current.code_bytes);
     if (current.code == NULL)
-        return hooks->undo_rewrite(block);
+        return generator->undo_rewrite(block);
     IRSB *empty = emptyIRSB();
     empty->next = mkIRExpr_HWord(entry_ip);
     empty->offsIP = block->offsIP;
@@ -85,9 +89,9 @@ static VexTranslateResult translate_shorter(VexTranslateArgs *arguments) {
 }
 
 VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *asked) {
-    hooks->prepare();
+    prepare();
     current.asked = asked;
-    current.is_fast = uses_fast_code = translate_makes_fast_code && hooks->suits_host(&asked->archinfo_host);
+    current.is_fast = uses_fast_code = translate_makes_fast_code && generator->suits_host(&asked->archinfo_host);
     VexTranslateArgs arguments = *asked;
     arguments.chase_into_ok = allows_chase;
     if (current.is_fast)
@@ -105,11 +109,11 @@ VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *asked) {
 
 /* VEX's code calls these for scalar fused multiply-add. Older versions compute it in software. */
 void __wrap_h_generic_calc_MAddF32(Float *result, Float *a, Float *b, Float *addend) {
-    (uses_fast_code ? hooks->multiply_add_32 : __real_h_generic_calc_MAddF32)(result, a, b, addend);
+    (uses_fast_code ? generator->multiply_add_32 : __real_h_generic_calc_MAddF32)(result, a, b, addend);
 }
 
 void __wrap_h_generic_calc_MAddF64(Double *result, Double *a, Double *b, Double *addend) {
-    (uses_fast_code ? hooks->multiply_add_64 : __real_h_generic_calc_MAddF64)(result, a, b, addend);
+    (uses_fast_code ? generator->multiply_add_64 : __real_h_generic_calc_MAddF64)(result, a, b, addend);
 }
 
 /* VEX has no public way to change its settings after it has started. */

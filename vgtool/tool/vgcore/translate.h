@@ -9,12 +9,8 @@
 /* --fast-code: whether blocks may be rewritten and compiled by the tool's own means. */
 extern Bool translate_makes_fast_code;
 
-/* What the tool does during a translation. */
+/* The tool's own means of making fast code. They are used only on a host that they suit. */
 typedef struct {
-    void (*prepare)(void);         /* runs before each translation */
-    Bool (*starts_block)(Addr ip); /* a block never follows a jump to such an address */
-
-    /* The rest is for fast code, and is used only on a host that suits it. */
     Bool (*suits_host)(const VexArchInfo *host);
     /* These two change a basic block as it comes from VEX's decoder. The first is left out if a debugger must see every
        register at each instruction. */
@@ -26,10 +22,11 @@ typedef struct {
     /* Take the place of VEX's helpers for scalar fused multiply-add. */
     void (*multiply_add_32)(Float *result, Float *a, Float *b, Float *addend);
     void (*multiply_add_64)(Double *result, Double *a, Double *b, Double *addend);
-} TranslateHooks;
+} CodeGenerator;
 
-/* Call from post_clo_init. Keeps the pointer. */
-void translate_init(const TranslateHooks *hooks);
+/* Call from post_clo_init. `before_each` runs before each translation. A block never follows a jump to an address for
+   which `must_start_block` is True. */
+void translate_init(void (*before_each)(void), Bool (*must_start_block)(Addr ip), const CodeGenerator *own);
 
 /* Whether the block at hand was reached past a redirection, as when a wrapper calls its original. */
 Bool translate_is_unredirected(void);

@@ -1,4 +1,4 @@
-#include "arch/amd64/parts.h"
+#include "arch/parts.h"
 
 #include "pub_tool_seqmatch.h"
 
@@ -37,6 +37,15 @@ Parts parts_overwritten(UInt offset, UInt bytes) {
             overwritten |= rest & -rest;
     }
     return overwritten;
+}
+
+Parts parts_whole_registers(Parts parts) {
+    return parts | ((parts | parts >> 1) & 0x55555555) * 3;
+}
+
+/* It has a distance of 32 bits where 8 would do. */
+Bool parts_branch_is_too_long(Addr ip, Addr following, Addr destination) {
+    return following - ip >= 6 && destination - following + 100 < 200;
 }
 
 Bool parts_is_flags_helper(const HChar *name) {

@@ -1,7 +1,8 @@
 #include "arch/unwind.h"
 
 #include "arch/arch.h"
-#include "base/bytes.h"
+#include "arch/idioms.h"
+#include "base/cache.h"
 #include "vgcore/client.h"
 #include "vgcore/debuginfo.h"
 #include "vgcore/probe.h"
@@ -13,7 +14,7 @@ typedef enum {
 } LayoutKind;
 
 typedef struct {
-    Addr ip;
+    UWord key; /* the code address */
     UInt frame_bytes;
     UShort saved_fp_bytes; /* how far below the frame's end the caller's frame pointer is, or 0 if it is unchanged */
     UChar kind;
@@ -66,10 +67,19 @@ static inline Bool pop_by_fp(CodePoint *point, Addr stack_end) {
     return point->fp >= point->sp && pop_frame(point, point->fp + 16, 16, stack_end);
 }
 
+/* A JIT's code has no call frame information. An innermost function may have made no frame, and then its return address
+   is on top of the stack. Any other is assumed to keep a frame pointer. */
+static Bool unwind_without_rules(CodePoint *point, Addr stack_end) {
+    Bool is_innermost = !arch_follows_call(point->ip + 1);
+    if (is_innermost && point->fp != point->sp && arch_follows_call(probe_word(point->sp)))
+        return pop_frame(point, point->sp + ARCH_RETURN_ADDRESS_BYTES, 0, stack_end);
+    return pop_by_fp(point, stack_end) && client_readable_end(point->ip) != 0;
+}
+
 static Bool unwind_irregular(CodePoint *point, Addr stack_end) {
     CodePoint caller = *point;
     if (!core_unwind_step(&caller, point->sp, stack_end - sizeof(Addr)))
-        return pop_by_fp(point, stack_end) && client_readable_end(point->ip) != 0;
+        return unwind_without_rules(point, stack_end);
     if (caller.ip <= 1 || caller.sp <= point->sp || caller.sp > stack_end)
         return False;
     *point = (CodePoint){caller.ip - 1, caller.sp, caller.fp};
@@ -77,8 +87,8 @@ static Bool unwind_irregular(CodePoint *point, Addr stack_end) {
 }
 
 Bool unwind_frame(CodePoint *point, Addr stack_end) {
-    Layout *layout = &layouts[(point->ip ^ point->ip >> 14) % N_LAYOUTS];
-    if (UNLIKELY(layout->ip != point->ip))
+    Layout *layout;
+    if (!CACHE_FIND(layouts, point->ip, &layout))
         *layout = learn_layout(point->ip);
     if (layout->kind == LAYOUT_FROM_SP)
         return pop_frame(point, point->sp + layout->frame_bytes, layout->saved_fp_bytes, stack_end);
@@ -86,5 +96,5 @@ Bool unwind_frame(CodePoint *point, Addr stack_end) {
 }
 
 void unwind_forget(void) {
-    bytes_fill(layouts, 0, sizeof layouts);
+    CACHE_CLEAR(layouts);
 }

@@ -4,37 +4,13 @@
 
 #include "libvex.h"
 
+#include "arch/amd64/fused.h"
 #include "arch/arch.h"
 
-enum {
-    VEX_3_BYTES = 0xC4,
-    /* The high digit of the opcode is the order of the operands, and the low digit the signs. */
-    ORDER_132 = 0x90,
-    ORDER_213 = 0xA0,
-    ORDER_231 = 0xB0,
-    MODE_TAG = 0x100,
-};
-
-typedef struct {
-    UChar opcode;
-    Bool is_double, is_wide, is_in_memory;
-    UInt first, second, third; /* registers */
-} Fma;
+enum { MODE_TAG = 0x100 };
 
 static Bool decode(const IRStmt *mark, Fma *fma) {
-    const UChar *code = (const UChar *)mark->Ist.IMark.addr;
-    if (mark->Ist.IMark.len < 5 || code[0] != VEX_3_BYTES || (code[1] & 31) != 2 || (code[2] & 3) != 1)
-        return False;
-    UInt order = code[3] & 0xF0;
-    UInt signs = code[3] & 0x0F;
-    *fma = (Fma){code[3],
-                 .is_double = code[2] >> 7,
-                 .is_wide = code[2] >> 2 & 1,
-                 .is_in_memory = code[4] >> 6 != 3,
-                 .first = (code[4] >> 3 & 7) | (code[1] & 0x80 ? 0 : 8),
-                 .second = ~code[2] >> 3 & 15,
-                 .third = (code[4] & 7) | (code[1] & 0x20 ? 0 : 8)};
-    return order >= ORDER_132 && order <= ORDER_231 && (signs == 7 || (signs >= 6 && signs % 2 == 0));
+    return fused_decode(mark->Ist.IMark.addr, mark->Ist.IMark.len, fma);
 }
 
 static Int offset_of(UInt vector) {

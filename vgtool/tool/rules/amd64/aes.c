@@ -1,7 +1,7 @@
 /* The AES instructions. A state is four columns of four bytes. Their helpers get the registers' offsets. */
 #include "rules/amd64/helpers.h"
 
-#include "shadow/registers.h"
+#include "shadow/thread.h"
 
 enum { STATE_BYTES = 16 };
 enum { INVERSE_MIX = 0xDB, ENCRYPT, ENCRYPT_LAST, DECRYPT, DECRYPT_LAST }; /* opcodes */

@@ -1,8 +1,8 @@
 /* Dirty helpers, by the effects that VEX declares for them. */
 #include "rules/amd64/helpers.h"
 
-#include "shadow/registers.h"
 #include "shadow/shadow.h"
+#include "shadow/thread.h"
 
 static Bool reads(IREffect effect) {
     return effect == Ifx_Read || effect == Ifx_Modify;

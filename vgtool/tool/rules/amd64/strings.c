@@ -3,7 +3,7 @@
    each. */
 #include "rules/amd64/helpers.h"
 
-#include "shadow/registers.h"
+#include "shadow/thread.h"
 
 /* The helper's arguments. The haystack is the instruction's source, and the needle its other operand. */
 enum { CONTROL = 1, HAYSTACK_OFFSET, NEEDLE_OFFSET, HAYSTACK_LENGTH, NEEDLE_LENGTH };

@@ -74,5 +74,7 @@ const Rule *rule_for_pure_helper(const HChar *name) {
 }
 
 const Rule *rule_for_dirty_helper(const HChar *name) {
-    return find(dirty_rows, name, &dirty_rule_without_row);
+    const Rule *rule = find(dirty_rows, name, &dirty_rule_without_row);
+    /* A rule that reads its operands' values owes its precision to them. */
+    return rules_are_strict && rule->needs_values ? &dirty_rule_without_row : rule;
 }

@@ -2,8 +2,8 @@
    garbage in them, or in the unused parts of an image, never reaches a control word. */
 #include "rules/amd64/helpers.h"
 
-#include "shadow/registers.h"
 #include "shadow/shadow.h"
+#include "shadow/thread.h"
 #include "vgcore/client.h"
 
 enum {

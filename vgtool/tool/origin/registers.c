@@ -1,19 +1,8 @@
-#include "shadow/registers.h"
+/* Reads and writes the shadow of registers, with its origins. */
+#include "origin/flow.h"
 
 #include "base/bytes.h"
-
-void registers_recount(Thread *thread, RegisterSet units) {
-    RegisterSet undefined = thread->words->undefined & ~units;
-    for (units &= (1ULL << ARCH_N_UNITS) - 1; units != 0; units &= units - 1) {
-        UInt unit = __builtin_ctzll(units);
-        const ULong *words = (const ULong *)(thread->registers.undefined + arch_units[unit].offset);
-        ULong any = 0;
-        for (UInt i = 0; i < arch_units[unit].bytes / 8U; i++)
-            any |= words[i];
-        undefined |= (RegisterSet)(any != 0) << unit;
-    }
-    thread->words->undefined = undefined;
-}
+#include "shadow/thread.h"
 
 void registers_read(ThreadId tid, UInt offset, UInt size, Shadow *out) {
     const RegisterFile *file = &thread_get(tid)->registers;
@@ -63,11 +52,5 @@ void registers_write(ThreadId tid, UInt offset, UInt size, const Shadow *in) {
             write_part(file, at, next, offset, in);
         }
     }
-    registers_recount(thread, arch_units_in(offset, size));
-}
-
-void registers_mark_defined(ThreadId tid, UInt offset, UInt size) {
-    Thread *thread = thread_get(tid);
-    bytes_fill(thread->registers.undefined + offset, 0, size);
     registers_recount(thread, arch_units_in(offset, size));
 }
