@@ -28,6 +28,7 @@ typedef struct {
 } Large;
 
 Long blocks_quarantine_bytes = 1 << 20;
+HeapUsage blocks_usage;
 
 static OSet *large_blocks;
 static Span large_bounds = {~0UL, 0};
@@ -92,6 +93,11 @@ static void give_back_large(Addr start) {
     client_forget_mappings();
 }
 
+static inline void count_allocation(SizeT size) {
+    blocks_usage.blocks++;
+    blocks_usage.bytes += size;
+}
+
 Bool blocks_allocate(SizeT size, SizeT alignment, const Trace *born, BlockExtent *block) {
     BlockRecord record = {.born = born, .instance = owner_new_instance()};
     if (LIKELY(size <= SLAB_LARGEST_BLOCK && alignment <= SLAB_LARGEST_ALIGNMENT)) {
@@ -100,6 +106,7 @@ Bool blocks_allocate(SizeT size, SizeT alignment, const Trace *born, BlockExtent
             return False;
         record.small_size = size;
         *cell.record = record;
+        count_allocation(size);
         *block = (BlockExtent){.start = cell.start, .size = size, .capacity = cell.capacity};
         return True;
     }
@@ -111,6 +118,7 @@ Bool blocks_allocate(SizeT size, SizeT alignment, const Trace *born, BlockExtent
     if (large == NULL)
         return False;
     large->record = record;
+    count_allocation(size);
     *block = (BlockExtent){large->span.start, size, size + LARGE_SLACK_BYTES, .is_zero = large->mapping.start != 0};
     return True;
 }
@@ -212,4 +220,23 @@ void blocks_note_region(Addr a) {
     BlockRecord *record = find(a, &block);
     if (record != NULL)
         record->has_regions = True;
+}
+
+static void visit_if_live(Addr start, ObjectVisitor visit) {
+    Object block;
+    if (blocks_object_at(start, &block) && block.kind == OBJECT_HEAP)
+        visit(&block);
+}
+
+static void visit_cell(const Cell *cell, void *visit) {
+    visit_if_live(cell->start, *(ObjectVisitor *)visit);
+}
+
+void blocks_visit_live(ObjectVisitor visit) {
+    slabs_visit_live(visit_cell, &visit);
+    if (large_blocks == NULL)
+        return;
+    VG_(OSetGen_ResetIter)(large_blocks);
+    for (const Large *large; (large = VG_(OSetGen_Next)(large_blocks)) != NULL;)
+        visit_if_live(large->span.start, visit);
 }

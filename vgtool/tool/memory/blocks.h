@@ -31,6 +31,16 @@ Bool blocks_object_at(Addr a, Object *object);
 /* A region now lies at `a`, and must end with the block there, if there is one. */
 void blocks_note_region(Addr a);
 
+/* What has been allocated since the program started, whether freed since or not. */
+typedef struct {
+    ULong blocks, bytes;
+} HeapUsage;
+extern HeapUsage blocks_usage;
+
+/* Visits each live block, in no particular order. `instance` rises with the time of the allocation. */
+typedef void (*ObjectVisitor)(const Object *object);
+void blocks_visit_live(ObjectVisitor visit);
+
 /* Gives up the freed blocks that are kept from reuse, when their room is needed. */
 void blocks_empty_quarantine(void);
 

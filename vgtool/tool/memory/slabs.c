@@ -29,6 +29,7 @@ typedef struct Slab {
 } Slab;
 
 static Slab *slab_at[N_SLAB_PLACES];
+static SizeT n_places_used; /* the rest of slab_at is NULL */
 static Slab *with_room[N_CLASSES];
 static Slab *spare;
 
@@ -77,6 +78,7 @@ static Slab *blank_slab(void) {
     slab = slab_at[next / SLAB_BYTES] = VG_(malloc)("undefgrind.slab", sizeof *slab);
     slab->start = next;
     next += SLAB_BYTES;
+    n_places_used = VG_MAX(n_places_used, next / SLAB_BYTES);
     return slab;
 }
 
@@ -135,4 +137,15 @@ Bool slabs_cell_at(Addr a, Cell *cell) {
         return False;
     *cell = cell_of(slab, index_of(slab, a));
     return True;
+}
+
+void slabs_visit_live(void (*visit)(const Cell *cell, void *context), void *context) {
+    for (SizeT place = 0; place < n_places_used; place++) {
+        const Slab *slab = slab_at[place];
+        for (UInt i = 0; slab != NULL && i < slab->n_cells; i++) {
+            Cell cell = cell_of(slab, i);
+            if (cell.record->born != NULL && cell.record->freed == NULL)
+                visit(&cell, context);
+        }
+    }
 }

@@ -30,4 +30,7 @@ void slabs_give_back(Addr start);
 /* Returns False if `a` is in no cell. */
 Bool slabs_cell_at(Addr a, Cell *cell);
 
+/* Visits each cell that holds a live block. */
+void slabs_visit_live(void (*visit)(const Cell *cell, void *context), void *context);
+
 #endif
