@@ -42,6 +42,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
 INCLUDE = ROOT / "vgtool/include"
+SHARED_PROGRAMS = ROOT / "tests/programs"  # programs and headers for the tests of several folders
 BUILDS = ["gcc-O0", "gcc-O2", "clang-O0", "clang-O2"]
 
 
@@ -100,10 +101,11 @@ def compile_program(*sources, build="gcc-O0", flags=(), name=None):
     compiler, level = build.split("-")
     if any(source.suffix == ".cpp" for source in sources):
         compiler = {"gcc": "g++", "clang": "clang++"}[compiler]
-    includes = [f"-I{INCLUDE}", f"-I{Path(valgrind_variable('includedir')).parent}"]
+    includes = [f"-I{INCLUDE}", f"-I{SHARED_PROGRAMS}", f"-I{Path(valgrind_variable('includedir')).parent}"]
     command = [require_program(compiler), "-g", f"-{level}", "-w", *includes, *sources, *flags]
 
-    headers = [header for folder in {INCLUDE, *(s.parent for s in sources)} for header in folder.glob("*.h")]
+    folders = {INCLUDE, SHARED_PROGRAMS, *(source.parent for source in sources)}
+    headers = [header for folder in folders for header in folder.glob("*.h")]
     digest = hashlib.sha1(repr(command).encode())
     for path in sources + sorted(headers):
         digest.update(path.read_bytes())

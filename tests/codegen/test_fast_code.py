@@ -4,9 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
+from random_code import assembly
 
 from harness import compile_program, require_cpu, run_command, run_tool, valgrind
-from random_code import assembly
 
 DRIVER = Path(__file__).parent / "programs/random_code.c"
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import compile_program, require_program, run_command, run_tool
+from harness import SHARED_PROGRAMS, compile_program, require_program, run_command, run_tool
 
 PROGRAMS = Path(__file__).parent / "programs"
 SYSTEM_PATH = {"PATH": os.defpath + os.pathsep + os.environ["PATH"], "LC_ALL": "C.UTF-8"}
@@ -125,6 +125,8 @@ def test_other_allocator(library):
     if not path.is_absolute():
         require_program(library)
     linking = ["-pthread", "-Wl,--no-as-needed", path]
-    assert_as_native(compile_program(PROGRAMS / "client_control.cpp", build="gcc-O2", flags=linking), "exceptions")
-    [finding] = run_tool(compile_program(PROGRAMS / "processes.c", flags=linking), "use").findings
+    assert_as_native(
+        compile_program(SHARED_PROGRAMS / "client_control.cpp", build="gcc-O2", flags=linking), "exceptions"
+    )
+    [finding] = run_tool(compile_program(SHARED_PROGRAMS / "processes.c", flags=linking), "use").findings
     assert finding.origin["kind"] == "heap"

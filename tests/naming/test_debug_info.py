@@ -7,9 +7,9 @@ import socket
 import subprocess
 
 import pytest
+from naming_checks import PROGRAMS, mistakes
 
 from harness import compile_program, marked, output_of, require_program, run_tool
-from naming_checks import PROGRAMS, mistakes
 
 PANEL, WIDGET = PROGRAMS / "panel.cpp", PROGRAMS / "widget.cpp"
 

@@ -1,13 +1,12 @@
 """Memcheck's entries, undefgrind's own, and the files that hold them."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-from harness import compile_program, marked, run_command, run_tool, valgrind, valgrind_version
+from harness import SHARED_PROGRAMS, compile_program, marked, run_command, run_tool, valgrind, valgrind_version
 
-USES = Path(__file__).parent / "programs/reports/uses.cpp"
+USES = SHARED_PROGRAMS / "reports/uses.cpp"
 MARKERS = ["print", "log", "address", "write", "check", "memcmp", "free", "freed"]
 
 

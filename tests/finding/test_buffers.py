@@ -6,7 +6,7 @@ import pytest
 
 from harness import compile_program, marked, run_tool
 
-SOURCE = Path(__file__).parent / "programs/reports/buffers.c"
+SOURCE = Path(__file__).parent / "programs/buffers.c"
 
 
 @pytest.fixture(scope="module")

@@ -2,13 +2,12 @@
 
 import re
 import zlib
-from pathlib import Path
 
 import pytest
 
-from harness import BUILDS, compile_program, marked, require_cpu, run_tool
+from harness import BUILDS, ROOT, compile_program, marked, require_cpu, run_tool
 
-CASES = sorted((Path(__file__).parent / "cases").glob("*.c*"))
+CASES = sorted((ROOT / "tests/cases").glob("*.c*"))
 ONE_FINDING = {"et_stats_accumulate", "tf_assign_chain", "dali_equalize_hist"}
 
 

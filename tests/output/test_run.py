@@ -2,13 +2,12 @@
 
 import json
 import subprocess
-from pathlib import Path
 
 import pytest
 
-from harness import compile_program, launcher, run_command, run_tool
+from harness import SHARED_PROGRAMS, compile_program, launcher, run_command, run_tool
 
-STEPS = Path(__file__).parent / "programs/reports/steps.c"
+STEPS = SHARED_PROGRAMS / "reports/steps.c"
 
 
 def run_steps(steps, *options, **keywords):

@@ -1,9 +1,9 @@
 """What findings call the memory that was never written. naming_checks.py explains the expectations."""
 
 import pytest
+from naming_checks import PROGRAMS, mistakes
 
 from harness import BUILDS, compile_program, run_tool
-from naming_checks import PROGRAMS, mistakes
 
 
 @pytest.mark.parametrize("build", BUILDS)

@@ -2,13 +2,12 @@
 
 import json
 import signal
-from pathlib import Path
 
 import pytest
 
-from harness import ROOT, compile_program, marked, run_command, run_tool
+from harness import ROOT, SHARED_PROGRAMS, compile_program, marked, run_command, run_tool
 
-SOURCE = Path(__file__).parent / "programs/processes.c"
+SOURCE = SHARED_PROGRAMS / "processes.c"
 
 
 @pytest.fixture(scope="module")

@@ -3,9 +3,9 @@
 import sys
 
 import pytest
+from naming_checks import PROGRAMS
 
 from harness import ROOT, build_folder, compile_program, run_command, run_tool, valgrind
-from naming_checks import PROGRAMS
 
 UNSEEN = PROGRAMS / "unseen.c"
 

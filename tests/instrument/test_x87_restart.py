@@ -1,4 +1,4 @@
-"""A wrong guess about a load must not lose the x87 registers."""
+"""A restart after a failed guard must not lose the x87 registers."""
 
 from pathlib import Path
 

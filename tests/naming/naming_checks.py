@@ -9,7 +9,7 @@ nearest ORIGIN line above.
 import re
 from pathlib import Path
 
-PROGRAMS = Path(__file__).parent / "naming"
+PROGRAMS = Path(__file__).parent
 
 
 def expectations(source):

@@ -2,13 +2,12 @@
 
 import re
 import shutil
-from pathlib import Path
 
 import pytest
 
-from harness import build_folder, compile_program, launcher, run_command, run_tool, valgrind
+from harness import SHARED_PROGRAMS, build_folder, compile_program, launcher, run_command, run_tool, valgrind
 
-SOURCE = Path(__file__).parent / "programs/processes.c"
+SOURCE = SHARED_PROGRAMS / "processes.c"
 FAIL_ON_ERRORS = "--error-exitcode=42"
 
 

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from harness import compile_program, marked, run_command, run_tool
+from harness import SHARED_PROGRAMS, compile_program, marked, run_command, run_tool
 
 MEMORY = Path(__file__).parent / "programs/client_memory.c"
-CONTROL = Path(__file__).parent / "programs/client_control.cpp"
+CONTROL = SHARED_PROGRAMS / "client_control.cpp"
 
 OF_MEMORY = ["hints", "fixed", "reservations", "remapping", "sharing", "generated_code", "allocator", "descriptors"]
 OF_MEMORY += ["huge_reservations"]

@@ -1,13 +1,12 @@
 """What a finding says, and which uses are one finding."""
 
 import re
-from pathlib import Path
 
 import pytest
 
-from harness import compile_program, marked, run_tool
+from harness import SHARED_PROGRAMS, compile_program, marked, run_tool
 
-PROGRAMS = Path(__file__).parent / "programs/reports"
+PROGRAMS = SHARED_PROGRAMS / "reports"
 USES = PROGRAMS / "uses.cpp"
 GROUPING = PROGRAMS / "grouping.c"
 

@@ -7,9 +7,19 @@ from pathlib import Path
 
 import pytest
 
-from harness import ROOT, build_folder, compile_program, launcher, run_command, run_tool, valgrind, valgrind_version
+from harness import (
+    ROOT,
+    SHARED_PROGRAMS,
+    build_folder,
+    compile_program,
+    launcher,
+    run_command,
+    run_tool,
+    valgrind,
+    valgrind_version,
+)
 
-PROGRAM = Path(__file__).parent / "programs/processes.c"
+PROGRAM = SHARED_PROGRAMS / "processes.c"
 FIELD = "Stats::aggregate_sampling_time_ms"
 HEADLINE = "Conditional jump or move depends on uninitialised value(s)"
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness import build_folder, compile_program, output_of, require_program, run_command, run_tool
+from harness import SHARED_PROGRAMS, build_folder, compile_program, output_of, require_program, run_command, run_tool
 
 PROGRAMS = Path(__file__).parent / "programs"
 NO_INLINING = ["-fno-builtin"]
@@ -68,7 +68,7 @@ def test_a_c_library_without_debug_symbols(tmp_path):
         library = output_of("gcc", f"-print-file-name={name}")
         run_command("objcopy", "-S", "-R", ".note.gnu.build-id", "-R", ".gnu_debuglink", library, tmp_path / name)
     loader = [tmp_path / "ld-linux-x86-64.so.2", "--library-path", tmp_path]
-    opens_libraries = compile_program(PROGRAMS / "client_control.cpp", build="gcc-O2", flags=["-pthread"])
+    opens_libraries = compile_program(SHARED_PROGRAMS / "client_control.cpp", build="gcc-O2", flags=["-pthread"])
     run_tool(*loader, opens_libraries, "libraries").assert_clean()
     strings = compile_program(PROGRAMS / "strings_correct.c", build="gcc-O2", flags=NO_INLINING)
     run_tool(*loader, strings, "C").assert_clean()

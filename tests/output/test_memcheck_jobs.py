@@ -3,13 +3,12 @@
 import re
 import subprocess
 import xml.etree.ElementTree as ET
-from pathlib import Path
 
 import pytest
 
-from harness import compile_program, launcher, marked, require_program, run_command, run_tool, valgrind
+from harness import SHARED_PROGRAMS, compile_program, launcher, marked, require_program, run_command, run_tool, valgrind
 
-PROGRAMS = Path(__file__).parent / "programs/reports"
+PROGRAMS = SHARED_PROGRAMS / "reports"
 STEPS = PROGRAMS / "steps.c"
 USES = PROGRAMS / "uses.cpp"
 

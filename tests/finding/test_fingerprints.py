@@ -8,7 +8,7 @@ import pytest
 
 from harness import ROOT, compile_program, run_command, run_tool
 
-SIBLINGS = ROOT / "tests/programs/siblings.cpp"
+SIBLINGS = ROOT / "tests/finding/programs/siblings.cpp"
 
 
 def fingerprints(*command):

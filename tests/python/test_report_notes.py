@@ -2,15 +2,12 @@
 
 import itertools
 import json
-from pathlib import Path
 
 import pytest
 from made_up import finding, frame, process, report, write
 
-from harness import compile_program, marked, places, run_tool
+from harness import ROOT, SHARED_PROGRAMS, compile_program, marked, places, run_tool
 from undefgrind.report.notes import explanation
-
-PROGRAMS = Path(__file__).parent.parent / "programs"
 
 
 def without_notes(record):
@@ -19,7 +16,7 @@ def without_notes(record):
 
 @pytest.fixture(scope="module")
 def history():
-    return run_tool(compile_program(PROGRAMS / "reports/history.c"))
+    return run_tool(compile_program(SHARED_PROGRAMS / "reports/history.c"))
 
 
 def test_the_summary_has_every_sentence_of_the_log(history, tmp_path):
@@ -32,7 +29,7 @@ def test_the_summary_has_every_sentence_of_the_log(history, tmp_path):
 
 @pytest.mark.parametrize("case", ["tf_assign_chain.cpp", "thread_queue_handoff.c", "gravity_error_path.c"])
 def test_each_sentence_points_to_its_event(case):
-    source = PROGRAMS.parent / "cases" / case
+    source = ROOT / "tests/cases" / case
     found = run_tool(compile_program(source)).findings[0]
     steps = explanation(found)
     assert places(steps[0].stacks) & marked(source, "ORIGIN")
@@ -43,7 +40,7 @@ def test_each_sentence_points_to_its_event(case):
 
 
 def test_every_sentence_that_the_release_stored_is_recovered():
-    files = (PROGRAMS.parent / "release/0.1.0").glob("*/report.jsonl")
+    files = (ROOT / "tests/release/0.1.0").glob("*/report.jsonl")
     records = [json.loads(line) for file in files for line in file.read_text().splitlines()]
     findings = [record for record in records if record["record"] == "finding"]
     assert len(findings) > 100
