@@ -13,11 +13,12 @@ WITHOUT_INSTALLS = {"test_numpy.py", "test_unknown_frameworks.py", "test_unknown
 
 # What --quick runs: a little of each step from an instruction to a report.
 QUICK = {
-    "end_to_end/test_cases.py",
     "events/test_memcheck_requests.py",
     "finding/test_findings.py",
+    "finding/test_uses.py",
+    "instrument/test_stack_moves.py",
     "memory/test_birth.py",
-    "scripts/test_layers.py",
+    "tensor/test_tensor_api.py",
 }
 
 

@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -19,15 +20,16 @@ def test_no_layer_calls_a_higher_one_behind_its_headers():
     """A header of a low layer could declare what a high one defines."""
     order = re.findall(r"^\| `tool/(\w+)`", (ROOT / "docs/architecture.md").read_text(), re.MULTILINE)
     tool = ROOT / "vgtool/tool"
+    compiled = build_folder() / "vgtool/tool"
+    sources = [source.relative_to(tool) for source in tool.glob("*/**/*.c")]
+    objects = [compiled / source.with_name(f"tool-{source.stem}.o") for source in sources]
     defined, used = {}, []
-    for source in tool.glob("*/**/*.c"):
-        path = source.relative_to(tool)
-        compiled = build_folder() / "vgtool/tool" / path.with_name(f"tool-{path.stem}.o")
-        for *_, kind, symbol in map(str.split, output_of("nm", "-g", compiled).splitlines()):
-            if kind == "U":
-                used.append((path, symbol))
-            else:
-                defined[symbol] = order.index(path.parts[0])
+    for file, symbol, kind in re.findall(r"(?m)^(.*): (\S+) (\w)", output_of("nm", "-gAP", *objects)):
+        path = Path(file).relative_to(compiled)
+        if kind == "U":
+            used.append((path, symbol))
+        else:
+            defined[symbol] = order.index(path.parts[0])
     assert "report_value_use" in defined
     assert not [(path, name) for path, name in used if defined.get(name, len(order)) < order.index(path.parts[0])]
 

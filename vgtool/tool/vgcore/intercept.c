@@ -34,9 +34,8 @@ const CoreSyscall *__wrap_vgModuleLocal_get_linux_syscall_entry(UInt number) {
     static CoreSyscall entries[MOST_SYSCALLS];
     current.handlers = __real_vgModuleLocal_get_linux_syscall_entry(number);
     current.is_answered = False;
-#if CORE_VERSION < 319 && defined(VGA_amd64)
+#if CORE_VERSION < 319
     /* glibc 2.35 and later try rseq in each thread. This core refuses it like later ones, but with a warning. */
-    enum { LINUX_NR_RSEQ = 334 };
     static const CoreSyscall refused = {before, NULL};
     if (number == LINUX_NR_RSEQ) {
         intercept_answer(VKI_ENOSYS);

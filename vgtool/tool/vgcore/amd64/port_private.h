@@ -9,6 +9,9 @@ Long do_syscall_clone_amd64_linux(Word (*run)(void *), void *stack, Long flags, 
                                   Int *parent_tid, void *tls);
 #define core_clone do_syscall_clone_amd64_linux
 
+/* The headers of Valgrind 3.18.1 lack it. */
+enum { LINUX_NR_RSEQ = 334 };
+
 /* D3UnwindRegs of pub_core_debuginfo.h, under the names that CodePoint has. */
 typedef struct {
     Addr ip, sp, fp;
