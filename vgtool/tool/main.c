@@ -7,6 +7,7 @@
 
 #include "undefgrind-config.h"
 
+#include "base/checks.h"
 #include "codegen/codegen.h"
 #include "events/direct_calls.h"
 #include "events/events.h"
@@ -37,10 +38,11 @@ static Bool process_option(const HChar *option) {
     if (VG_BOOL_CLO(option, "--fast-code", translate_makes_fast_code))
         return True;
     return limits_process_option(option) || pools_process_option(option) || heap_process_option(option) ||
-           report_process_option(option);
+           checks_process_option(option) || report_process_option(option);
 }
 
 static void print_usage(void) {
+    checks_print_usage();
     VG_(printf)
     ("    --pool-fn=FUNCTION:SIZE_ARG  FUNCTION returns fresh memory, whose size is its argument\n"
      "                              SIZE_ARG, counted from 0; may be repeated, and takes * and ?\n"
