@@ -9,7 +9,7 @@ pytest.register_assert_rewrite("harness", "numpy_checks", "python_frames", "tens
 TESTS = Path(__file__).parent
 
 # The other tests in frameworks/ install a framework first, or need CUDA's headers.
-WITHOUT_INSTALLS = {"test_numpy.py", "test_unknown_frameworks.py", "test_unknown_layouts.py"}
+WITHOUT_INSTALLS = {"test_hidden_pools.py", "test_numpy.py", "test_unknown_frameworks.py", "test_unknown_layouts.py"}
 
 # What --quick runs: a little of each step from an instruction to a report.
 QUICK = {

@@ -16,6 +16,7 @@ typedef enum {
     LINE_VARIABLE,
     LINE_TENSOR,
     LINE_ORIGIN,
+    LINE_ALLOCATOR,
     LINE_FINGERPRINT,
 } LineKind;
 
@@ -32,7 +33,7 @@ enum { KIND_FREED_READ = 1 << 16, KINDS_OF_USES = KIND_FREED_READ - 1 };
 typedef struct {
     const HChar *name, *file;
     UInt line;
-    Bool is_default;             /* from Valgrind's default.supp */
+    Bool is_default;             /* from Valgrind's default.supp or undefgrind.supp */
     UInt kinds;                  /* 1 << FindingKind */
     UInt value_size;             /* 0 for any */
     const HChar *parameter;      /* NULL for any */

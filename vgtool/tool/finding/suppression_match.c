@@ -29,6 +29,22 @@ static Bool origin_matches(const HChar *pattern, const CauseSite *cause_site) {
            any_function_matches(pattern, frames_as_symbols(cause_site->born, False));
 }
 
+/* malloc, operator new, and the standard library's allocators on the way to them. */
+static Bool only_allocates(const Frame *frame) {
+    return object_is_preload(frame->object) || string_starts_with(frame->function, "operator new") ||
+           string_starts_with(frame->function, "std::") || string_starts_with(frame->function, "__gnu_cxx::");
+}
+
+static Bool allocator_matches(const HChar *pattern, const CauseSite *cause_site) {
+    Frames frames = cause_site->born_frames;
+    for (UInt i = 0; i < frames.n_frames && cause_site->kind == OBJECT_HEAP; i++) {
+        const Frame *frame = &frames.frames[i];
+        if (!only_allocates(frame))
+            return function_matches(pattern, frame->function) || matches(pattern, frame->object);
+    }
+    return False;
+}
+
 /* "Stats::count" is of the type Stats, wherever that is nested. */
 static Bool owner_matches(const HChar *pattern, const HChar *field) {
     Buffer *members = buffer_new();
@@ -67,6 +83,8 @@ static Bool condition_holds(const SuppressionLine *line, const CauseSite *cause_
         return matches(pattern, cause_site->tensor_name);
     case LINE_ORIGIN:
         return origin_matches(pattern, cause_site);
+    case LINE_ALLOCATOR:
+        return allocator_matches(pattern, cause_site);
     default:
         return fingerprint_matches(pattern, cause_site);
     }

@@ -54,10 +54,17 @@ static const KindName kind_names[] = {
 };
 
 static const HChar *const line_prefixes[] = {
-    [LINE_FUNCTION] = "fun:",      [LINE_OBJECT] = "obj:",    [LINE_SOURCE] = "src:",
-    [LINE_ANY_FRAMES] = "...",     [LINE_FIELD] = "field:",   [LINE_TYPE] = "type:",
-    [LINE_TENSOR] = "tensor:",     [LINE_ORIGIN] = "origin:", [LINE_FINGERPRINT] = "fingerprint:",
+    [LINE_FUNCTION] = "fun:",
+    [LINE_OBJECT] = "obj:",
+    [LINE_SOURCE] = "src:",
+    [LINE_ANY_FRAMES] = "...",
+    [LINE_FIELD] = "field:",
+    [LINE_TYPE] = "type:",
+    [LINE_TENSOR] = "tensor:",
+    [LINE_ORIGIN] = "origin:",
+    [LINE_FINGERPRINT] = "fingerprint:",
     [LINE_VARIABLE] = "variable:",
+    [LINE_ALLOCATOR] = "allocated-by:",
 };
 
 XArray *suppressions(void) {
@@ -174,7 +181,8 @@ static void read_lines(Reader *reader, Suppression *entry, Bool ours) {
         if (is_condition && !ours)
             refuse(reader, "a frame (only an undefgrind: entry takes conditions)");
         if (!known && ours && VG_(sizeXA)(entry->frames) == 0)
-            refuse(reader, "field:, type:, variable:, tensor:, origin:, fingerprint:, fun:, obj:, src: or ...");
+            refuse(reader,
+                   "field:, type:, variable:, tensor:, origin:, allocated-by:, fingerprint:, fun:, obj:, src: or ...");
         if (!known || (is_condition && VG_(sizeXA)(entry->frames) > 0))
             refuse(reader, known ? "a frame (conditions go before the frames)" : "fun:, obj:, src:, ... or }");
         if (is_condition && *line.pattern == '\0')

@@ -22,4 +22,9 @@ Bool adapters_handle_request(ThreadId tid, const UWord *arguments, UWord *result
    `reason` completes "... is not recognised: ". A wrapper sends UNDEFGRIND_REQUEST_UNKNOWN_VERSION instead. */
 void adapter_unknown_version(const HChar *framework, const HChar *reason);
 
+/* Says, once for each framework, that it recycles memory where the tool cannot see, so that silence is not taken for a
+   clean run. `reason` completes "Bugs in ...'s memory may be missed: ", and `advice` is a sentence with no full stop.
+ */
+void adapter_hidden_pool(const HChar *framework, const HChar *reason, const HChar *advice);
+
 #endif

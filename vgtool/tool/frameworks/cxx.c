@@ -26,3 +26,8 @@ Bool cxx_read_vector(CxxVector *vector, Addr from) {
     return client_read(vector, from, sizeof *vector) && vector->begin <= vector->end &&
            vector->end <= vector->capacity_end;
 }
+
+Addr cxx_read_pointer(Addr from) {
+    Addr pointer;
+    return client_read(&pointer, from, sizeof pointer) ? pointer : 0;
+}

@@ -24,4 +24,7 @@ Bool cxx_read_string(HChar text[CXX_TEXT_BYTES], Addr string);
 
 Bool cxx_read_vector(CxxVector *vector, Addr from);
 
+/* Gives 0 if it cannot be read. */
+Addr cxx_read_pointer(Addr from);
+
 #endif

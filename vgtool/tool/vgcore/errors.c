@@ -4,6 +4,7 @@
 #include "pub_tool_errormgr.h"
 #include "pub_tool_gdbserver.h"
 #include "pub_tool_libcprint.h"
+#include "pub_tool_libcproc.h"
 #include "pub_tool_options.h"
 #include "pub_tool_tooliface.h"
 #include "pub_tool_xarray.h"
@@ -17,10 +18,18 @@ static Bool suppressions_loaded, probe_arrived;
 
 /* ---- The core's questions ---- */
 
+static void read_own_defaults(void) {
+    HChar path[VKI_PATH_MAX];
+    VG_(snprintf)(path, sizeof path, "%s/undefgrind.supp", VG_(libdir));
+    manager->read_suppressions(path, True);
+}
+
 /* This is the first that the tool hears from the core after the XML has said RUNNING. */
 void __wrap_vgPlain_load_suppressions(void) {
     xml_note_running();
     Bool core_has_entries = False;
+    if (VG_(clo_default_supp))
+        read_own_defaults();
     for (Word i = 0; i < VG_(sizeXA)(VG_(clo_suppressions)); i++) {
         const HChar *path = *(HChar **)VG_(indexXA)(VG_(clo_suppressions), i);
         core_has_entries |= manager->read_suppressions(path, i == default_file_index);

@@ -74,6 +74,7 @@ class _Merger:
         self.uses: Counter[str] = Counter()
         self.sites: dict[tuple[str, ...], records.Hit] = {}  # each once; its finding may be in a later file
         self.suppressions: dict[tuple[str, str], records.Suppression] = {}
+        self.notices: set[str] = set()
         self.used_suppressions: set[tuple[str, str]] = set()
 
     def problem(self, kind: ProblemKind, message: str, place: str = "") -> None:
@@ -115,6 +116,8 @@ class _Merger:
             check(pid, int, "pid")
         if kind == "run":
             self.add_run(record, pid)
+        elif kind == "notice":
+            self.add_notice(record)
         elif kind in ("finding", "repeat", "site", "fault", "summary"):
             if pid not in self.running:
                 self.running[pid] = _Process(self.file, pid, {})
@@ -131,6 +134,14 @@ class _Merger:
                 self.add_site(record)
             else:
                 self.add_hit(record, process)
+
+    def add_notice(self, record: Any) -> None:
+        """Every process that loads the framework says the same, and once is enough."""
+        check(record, records.NoticeRecord)
+        message = record.get("message", "partly unchecked")
+        if message not in self.notices:
+            self.notices.add(message)
+            self.problem(ProblemKind.NOTICE, message)
 
     def add_run(self, record: Any, pid: int | None) -> None:
         check(record, records.RunRecord)

@@ -30,7 +30,7 @@ class Status(IntEnum):
 
 
 class ProblemKind(Enum):
-    """The ways in which the input can be incomplete. With any of them, the programs are not known to be clean."""
+    """The ways in which the input can be incomplete. With any but a notice, the programs are not known to be clean."""
 
     MISSING = "missing"
     EMPTY = "empty"
@@ -38,6 +38,7 @@ class ProblemKind(Enum):
     TRUNCATED = "truncated"
     FAULT = "fault"
     UNNAMED = "unnamed"  # the describer failed, so fingerprints are not those of other runs
+    NOTICE = "notice"  # a framework's memory is partly hidden, or its version is unknown
 
 
 class Problem(NamedTuple):
@@ -132,7 +133,8 @@ class Report:
     allow_truncated: bool = False
 
     def is_fatal(self, problem: Problem) -> bool:
-        return not (self.allow_truncated and problem.kind is ProblemKind.TRUNCATED)
+        is_allowed = self.allow_truncated and problem.kind is ProblemKind.TRUNCATED
+        return not is_allowed and problem.kind is not ProblemKind.NOTICE
 
     @property
     def is_complete(self) -> bool:

@@ -136,6 +136,10 @@ class FaultRecord(TypedDict, total=False):
     names_lost: bool
 
 
+class NoticeRecord(TypedDict, total=False):
+    message: str
+
+
 class Suppression(TypedDict, total=False):
     name: str
     file: str

@@ -1,0 +1,49 @@
+"""ONNX Runtime's stripped wheels, with their default options."""
+
+from pathlib import Path
+
+import pytest
+
+from harness import compile_program, marked, output_of, run_tool
+
+PROGRAMS = Path(__file__).parent / "programs"
+SCRIPT = PROGRAMS / "onnxruntime_kinds.py"
+
+
+@pytest.fixture(scope="module", params=["1.32.0", "1.19.2"])
+def command(request, install):
+    prefix = install(f"onnxruntime-{request.param}", pip=[f"onnxruntime=={request.param}", "onnx"])
+    return prefix / "bin/python", SCRIPT, compile_program(PROGRAMS / "onnxruntime_op.c", flags=["-shared", "-fPIC"])
+
+
+@pytest.fixture(scope="module")
+def run(command):
+    return run_tool(*command, timeout=900)
+
+
+@pytest.mark.parametrize(
+    ("marker", "name", "index", "unwritten"),
+    [
+        ("planned", "planned", [3, 5], "[3, :]"),
+        ("repeated", "repeated", [2, 1], "[2:, :]"),
+        ("arena", "result", [1, 2], "[1:, :]"),
+    ],
+)
+def test_an_output_is_fresh_in_reused_memory(run, marker, name, index, unwritten):
+    origin = run.finding_at(marked(SCRIPT, f"USE {marker}")).origin
+    expected = {"framework": "ONNX Runtime", "name": name, "dtype": "float32", "shape": [4, 8]}
+    assert origin["tensor"].items() >= expected.items()
+    assert (origin["index"], origin["tensor"]["unwritten"]) == (index, [unwritten])
+
+
+def test_an_ortvalue_of_the_callers_is_described(run):
+    finding = run.finding_at(marked(SCRIPT, "USE value"))
+    assert finding.origin_lines & marked(SCRIPT, "ORIGIN value")
+    origin = finding.origin
+    assert (origin["tensor"]["dtype"], origin["tensor"]["shape"], origin["index"]) == ("int16", [3, 5], [2, 1])
+
+
+def test_views_subgraphs_and_bound_outputs_are_clean(command, run):
+    assert len(run.findings) == 4, run.stderr
+    assert not run.records_of("notice")
+    assert run.stdout.splitlines()[-4:] == output_of(*command).splitlines()[-4:]
