@@ -1,4 +1,6 @@
-/* Presents the tool to Valgrind's core. */
+/* The tool's entry point. Registers the tool with Valgrind's core, sets the layers up, and connects the callbacks by
+   which a lower layer reaches a higher one. The core calls pre_clo_init before it parses the options, and
+   post_clo_init after. */
 #include "pub_tool_basics.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcprint.h"

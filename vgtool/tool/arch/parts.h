@@ -1,4 +1,5 @@
-/* The registers, in the parts whose liveness the look-ahead follows, and what the calling convention says of them.
+/* Describes the registers to the look-ahead, which asks of each *part* of a register whether it is read again. A
+   part is what an instruction may overwrite by itself, such as a register's low byte.
 
    The port's port.h defines these sets of parts:
 

@@ -1,4 +1,5 @@
-/* Walks the client's stack. Every malloc and free does, so each address's frame layout is learnt once and kept. */
+/* Walks the client's stack, one frame at a time. Every malloc and free needs a stack trace, so the frame's layout at
+   each code address is worked out once and cached. */
 #ifndef UNDEFGRIND_ARCH_UNWIND_H
 #define UNDEFGRIND_ARCH_UNWIND_H
 
@@ -8,7 +9,7 @@
    address. Reads no memory from `stack_end` on. Returns False at the outermost frame. */
 Bool unwind_frame(CodePoint *point, Addr stack_end);
 
-/* Objects were loaded or unloaded. */
+/* Empties the cache. Call it when a program or library has been loaded or unloaded. */
 void unwind_forget(void);
 
 #endif

@@ -3,7 +3,7 @@
 #include "pub_tool_mallocfree.h"
 
 Buffer *buffer_new(void) {
-    return VG_(newXA)(VG_(malloc), "report.buffer", VG_(free), 1);
+    return VG_(newXA)(VG_(malloc), "undefgrind.buffer", VG_(free), 1);
 }
 
 void buffer_free(Buffer *buffer) {
@@ -83,7 +83,7 @@ HChar *buffer_finish(Buffer *buffer) {
 }
 
 HChar *string_copy(const HChar *string) {
-    return string == NULL ? NULL : VG_(strdup)("report.string", string);
+    return string == NULL ? NULL : VG_(strdup)("undefgrind.string", string);
 }
 
 const HChar *string_base_name(const HChar *path) {

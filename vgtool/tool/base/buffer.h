@@ -1,4 +1,4 @@
-/* Growing text, and the escapes that keep a user's string a string. */
+/* Builds text in a buffer that grows, and escapes a user's string for a line of text, for XML or for JSON. */
 #ifndef UNDEFGRIND_BASE_BUFFER_H
 #define UNDEFGRIND_BASE_BUFFER_H
 
@@ -30,7 +30,7 @@ HChar *buffer_string(Buffer *buffer);
 /* Frees the buffer, and returns its text for VG_(free). */
 HChar *buffer_finish(Buffer *buffer);
 
-/* Accepts NULL. */
+/* A copy for the caller to VG_(free). NULL gives NULL. */
 HChar *string_copy(const HChar *string);
 
 static inline Bool string_starts_with(const HChar *string, const HChar *prefix) {

@@ -1,4 +1,4 @@
-/* memset and memmove at the speed of the C library's. The core's own work a word at a time. */
+/* memset and memmove, about as fast as the C library's. The tool has no C library, and the core's versions are slow. */
 #ifndef UNDEFGRIND_BASE_BYTES_H
 #define UNDEFGRIND_BASE_BYTES_H
 

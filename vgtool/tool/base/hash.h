@@ -1,4 +1,4 @@
-/* Hashes that are wide and well mixed enough to stand for what was hashed, so that tables compare nothing else. */
+/* A 64-bit hash for the keys of tables. It mixes so well that tables take equal hashes to mean equal things. */
 #ifndef UNDEFGRIND_BASE_HASH_H
 #define UNDEFGRIND_BASE_HASH_H
 

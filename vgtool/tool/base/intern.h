@@ -1,4 +1,4 @@
-/* The tool's one pool of strings. Each is stored once, and lives for the whole run. */
+/* Interns strings: each is stored once and kept for the whole run, so equal strings compare equal as pointers. */
 #ifndef UNDEFGRIND_BASE_INTERN_H
 #define UNDEFGRIND_BASE_INTERN_H
 

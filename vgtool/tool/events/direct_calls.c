@@ -160,7 +160,7 @@ static void find_in_preload(const DebugInfo *object) {
 }
 
 void direct_calls_init(void) {
-    by_address = VG_(newFM)(VG_(malloc), "undefgrind.shortcuts", VG_(free), NULL);
+    by_address = VG_(newFM)(VG_(malloc), "undefgrind.direct_calls", VG_(free), NULL);
     hooks_observe_objects(find_in_preload);
 }
 

@@ -46,9 +46,9 @@ static UInt rank(const CauseSite *cause_site) {
 
 static void add_cause_site(XArray *cause_sites, const CauseSite *cause_site) {
     for (Word i = 0; i < VG_(sizeXA)(cause_sites); i++) {
-        const CauseSite *known = cause_site_at(cause_sites, i);
-        if (known->cause == cause_site->cause &&
-            (cause_site->member == NULL || string_equals(known->member, cause_site->member)))
+        const CauseSite *listed = cause_site_at(cause_sites, i);
+        if (listed->cause == cause_site->cause &&
+            (cause_site->member == NULL || string_equals(listed->member, cause_site->member)))
             return;
     }
     VG_(addToXA)(cause_sites, &cause_site);

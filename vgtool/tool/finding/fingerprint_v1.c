@@ -107,18 +107,18 @@ static ULong numbered(Hashes hashes) {
         causes = VG_(HT_construct)("report.v1.causes");
         taken = VG_(HT_construct)("report.v1.taken");
     }
-    Numbered *known = VG_(HT_lookup)(causes, hashes.cause);
-    if (known != NULL)
-        return known->fingerprint;
+    Numbered *numbered = VG_(HT_lookup)(causes, hashes.cause);
+    if (numbered != NULL)
+        return numbered->fingerprint;
     while (VG_(HT_lookup)(taken, hashes.names) != NULL)
         hashes.names = hash_word(hashes.names, 1);
     VgHashNode *node = VG_(calloc)("report.v1.taken", 1, sizeof *node);
     node->key = hashes.names;
     VG_(HT_add_node)(taken, node);
-    known = VG_(malloc)("report.v1.cause", sizeof *known);
-    *known = (Numbered){.cause = hashes.cause, .fingerprint = hashes.names};
-    VG_(HT_add_node)(causes, known);
-    return known->fingerprint;
+    numbered = VG_(malloc)("report.v1.cause", sizeof *numbered);
+    *numbered = (Numbered){.cause = hashes.cause, .fingerprint = hashes.names};
+    VG_(HT_add_node)(causes, numbered);
+    return numbered->fingerprint;
 }
 
 ULong fingerprint_v1_of_origin(const Object *object, const OwnerName *name, const HChar *tensor_name) {

@@ -169,22 +169,22 @@ static void read_lines(Reader *reader, Suppression *entry, Bool ours) {
     Bool takes_parameter = entry->kinds == 1 << FINDING_SYSCALL_PARAM, specific = False;
     for (; advance_in_entry(reader); takes_parameter = False) {
         SuppressionLine line;
-        Bool known = parse_line(reader->line, &line);
-        if (takes_parameter && !known) {
+        Bool is_parsed = parse_line(reader->line, &line);
+        if (takes_parameter && !is_parsed) {
             entry->parameter = reader->line;
             specific = ours;
             continue;
         }
         if (takes_parameter && !ours)
             refuse(reader, "a system call's parameter, such as write(buf)");
-        Bool is_condition = known && line.kind >= LINE_FIELD;
+        Bool is_condition = is_parsed && line.kind >= LINE_FIELD;
         if (is_condition && !ours)
             refuse(reader, "a frame (only an undefgrind: entry takes conditions)");
-        if (!known && ours && VG_(sizeXA)(entry->frames) == 0)
+        if (!is_parsed && ours && VG_(sizeXA)(entry->frames) == 0)
             refuse(reader,
                    "field:, type:, variable:, tensor:, origin:, allocated-by:, fingerprint:, fun:, obj:, src: or ...");
-        if (!known || (is_condition && VG_(sizeXA)(entry->frames) > 0))
-            refuse(reader, known ? "a frame (conditions go before the frames)" : "fun:, obj:, src:, ... or }");
+        if (!is_parsed || (is_condition && VG_(sizeXA)(entry->frames) > 0))
+            refuse(reader, is_parsed ? "a frame (conditions go before the frames)" : "fun:, obj:, src:, ... or }");
         if (is_condition && *line.pattern == '\0')
             refuse(reader, "a name after the colon");
         specific |= line.kind != LINE_ANY_FRAMES;

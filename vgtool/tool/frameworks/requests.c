@@ -51,10 +51,10 @@ static Bool describe_existing(ThreadId tid, const TensorSpec *spec) {
     Tensor *tensor = tensor_create(tid, spec);
     if (tensor == NULL)
         return False;
-    Tensor *known = tensor_at(tensor->start);
-    if (known != NULL && layout_equal(known, tensor)) {
+    Tensor *existing = tensor_at(tensor->start);
+    if (existing != NULL && layout_equal(existing, tensor)) {
         if (spec->name != NULL)
-            tensor_rename(known, spec->name);
+            tensor_rename(existing, spec->name);
     } else {
         Object owner;
         if (find_allocation(tid, tensor->start, tensor->size, &owner))

@@ -66,7 +66,7 @@ static void place(HookCall *call, Addr address, TensorContents contents) {
     tensor_register(call->tid, &tensor.spec, is_op(&kernel, "ImmutableConst") ? TENSOR_KEEP : contents);
 }
 
-static Bool is_known(HookCall *call) {
+static Bool is_supported(HookCall *call) {
     (void)call;
     return !is_unknown;
 }
@@ -157,8 +157,10 @@ static void on_object(const DebugInfo *object) {
 
 static void init(void) {
     static const Hook hooks[] = {
-        {.symbol = CONSTRUCTOR, .on_entry = is_known, .on_return = after_constructor},
-        {.symbol = CONSTRUCTOR "RKNS1_20AllocationAttributesE", .on_entry = is_known, .on_return = after_constructor},
+        {.symbol = CONSTRUCTOR, .on_entry = is_supported, .on_return = after_constructor},
+        {.symbol = CONSTRUCTOR "RKNS1_20AllocationAttributesE",
+         .on_entry = is_supported,
+         .on_return = after_constructor},
         {.symbol = "_ZN10tensorflow16ThreadPoolDevice7ComputeEPNS_8OpKernelEPNS_15OpKernelContextE",
          .on_entry = on_compute,
          .on_return = after_compute},
@@ -168,7 +170,7 @@ static void init(void) {
          .on_return = after_get_input,
          .returns_in_memory = True},
         {.symbol = "_ZN" CONTEXT "13forward_inputEii*",
-         .on_entry = is_known,
+         .on_entry = is_supported,
          .on_return = after_forward_input,
          .returns_in_memory = True},
         {.symbol = "_ZN" CONTEXT "14set_output_refEiPN3tsl5mutexEPNS_6TensorE", .on_entry = on_set_output_ref},

@@ -1,5 +1,6 @@
 #include "hooks/hook_sites.h"
 
+#include "pub_tool_libcassert.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_threadstate.h"
 #include "pub_tool_wordfm.h"
@@ -49,6 +50,7 @@ static HookSite *make_site(Addr ip) {
 }
 
 void hook_sites_add(Addr function, const Hook *hook) {
+    tl_assert(hook != NULL);
     HookSite *site = make_site(function);
     for (UInt i = 0; i < site->n_hooks; i++)
         if (site->hooks[i] == hook)

@@ -1,4 +1,5 @@
-/* The addresses at which hooks run: the entries of hooked functions, and where their calls return to. */
+/* Keeps the addresses at which hooks run, and runs them. A *site* is the entry of a hooked function, or an address
+   that one of its calls returns to. */
 #ifndef UNDEFGRIND_HOOKS_HOOK_SITES_H
 #define UNDEFGRIND_HOOKS_HOOK_SITES_H
 
@@ -11,7 +12,7 @@ void hook_sites_add(Addr function, const Hook *hook);
 void hook_sites_forget(Addr start, SizeT size);
 void hook_sites_forget_thread(ThreadId tid);
 
-/* Such an address must start a block. */
+/* Whether there is a site at `ip`. If so, a block must start there, since hooks run only at a block's start. */
 Bool hook_sites_has(Addr ip);
 
 /* Generated code calls hook_site_run with the site at such an address, before the instruction there. */

@@ -1,6 +1,7 @@
 /* Finds the functions that hooks ask for in the symbol tables. */
 #include "hooks/hooks.h"
 
+#include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_oset.h"
@@ -41,6 +42,7 @@ static ULong first_letters(const HChar *text, ULong *mask) {
 }
 
 void hooks_add(const Hook *hook) {
+    tl_assert(hook->symbol != NULL);
     Pattern pattern = {.hook = hook};
     pattern.prefix = first_letters(hook->symbol, &pattern.prefix_mask);
     VG_(addToXA)(list(&patterns, sizeof pattern), &pattern);
@@ -108,7 +110,7 @@ static void match_demangled(Addr function, const HChar *mangled, const Pattern *
     VG_(free)(name);
 }
 
-/* The compiler has split it off, or changed its parameters. */
+/* Whether the symbol is a piece that the compiler has split off a function, or a copy with other parameters. */
 static Bool is_clone(const HChar *name) {
     const HChar *suffix = VG_(strchr)(name, '.');
     return suffix != NULL && (VG_(strstr)(suffix, ".cold") != NULL || VG_(strstr)(suffix, ".part.") != NULL ||

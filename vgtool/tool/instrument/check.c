@@ -5,6 +5,7 @@
 #include "instrument/track.h"
 #include "lookahead/lookahead.h"
 #include "origin/source.h"
+#include "pub_tool_libcassert.h"
 
 typedef struct {
     StepPoint place;
@@ -67,6 +68,7 @@ static Addr address_after_exit(const Superblock *block) {
 
 /* Other exits than plain jumps are VEX's own tests, as of an address's alignment. */
 void check_branch(Superblock *block, const IRStmt *exit) {
+    tl_assert(exit->tag == Ist_Exit);
     if (exit->Ist.Exit.jk != Ijk_Boring || track_cell(block, exit->Ist.Exit.guard) == NULL)
         return;
     Step *step = track_step(block, run_branch_check);

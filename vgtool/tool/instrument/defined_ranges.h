@@ -1,4 +1,5 @@
-/* The memory that the block at hand has already found or made defined. It needs no guard, and no write of shadow. */
+/* Remembers, during one translation, which memory the block has already guarded or made defined. A later load from
+   there needs no guard, and a later store of defined data need not write the shadow. */
 #ifndef UNDEFGRIND_INSTRUMENT_DEFINED_RANGES_H
 #define UNDEFGRIND_INSTRUMENT_DEFINED_RANGES_H
 

@@ -1,4 +1,5 @@
-/* The instrumenter, as the core calls it. */
+/* Adds the checks and the tracking to a block of VEX's IR. The core calls this for each block that it translates.
+   docs/architecture.md explains the method, and the words *guard*, *step* and *plan*. */
 #ifndef UNDEFGRIND_INSTRUMENT_INSTRUMENT_H
 #define UNDEFGRIND_INSTRUMENT_INSTRUMENT_H
 

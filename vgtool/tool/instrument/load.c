@@ -9,6 +9,7 @@
 #include "instrument/step_point.h"
 #include "instrument/track.h"
 #include "origin/quick.h"
+#include "pub_tool_libcassert.h"
 
 enum {
     /* How far from its own load a guard reaches for others, in bytes and in statements. */
@@ -136,6 +137,7 @@ static void track(Superblock *block, IRTemp result, Sum at, UInt bytes) {
     track_source(block, emit_undefined(block, NULL, at, bytes));
     static void (*const by_size[])(const Step *step) = {run_load_1, run_load_2,  run_load_4,
                                                         run_load_8, run_load_16, run_load_32};
+    tl_assert(bytes <= VALUE_MAX_BYTES && (bytes & (bytes - 1)) == 0);
     Step *step = track_step(block, by_size[__builtin_ctz(bytes)]);
     track_result(block, step, result);
     Load *load = step->detail = track_detail(sizeof *load);
@@ -151,9 +153,9 @@ static void load_shadow(Superblock *block, IRTemp result, Sum at) {
         return;
     /* VEX moves no load past a hint. */
     emit(block, IRStmt_AbiHint(word(0), 0, word(0)));
-    LoadSpeculation guess = can_restart(block) ? speculation_for_loads(block->ip) : LOAD_TRACKED;
-    guards_apart |= guess == LOAD_ASSUMED_ALONE;
-    if (guess == LOAD_TRACKED)
+    LoadSpeculation speculation = can_restart(block) ? speculation_for_loads(block->ip) : LOAD_TRACKED;
+    guards_apart |= speculation == LOAD_ASSUMED_ALONE;
+    if (speculation == LOAD_TRACKED)
         track(block, result, at, bytes);
     else
         assume(block, at, bytes);

@@ -1,4 +1,5 @@
-/* Instruments loads. Each function emits the client's statement too. */
+/* Instruments loads. A load gets either a guard, which tests that the memory is defined, or a step that reads its
+   shadow. Each function emits the client's statement too. */
 #ifndef UNDEFGRIND_INSTRUMENT_LOAD_H
 #define UNDEFGRIND_INSTRUMENT_LOAD_H
 

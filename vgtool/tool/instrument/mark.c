@@ -3,6 +3,7 @@
 #include "instrument/defined_ranges.h"
 #include "instrument/track.h"
 #include "shadow/shadow.h"
+#include "pub_tool_libcassert.h"
 
 /* A vector of ones, or NULL. VEX would make a constant one again for each store. */
 static IRExpr *ones;
@@ -33,6 +34,7 @@ static void emit_cleared_flags(Superblock *block, Sum start, UInt n_slots) {
 }
 
 void mark_fresh(Superblock *block, Sum start, UInt bytes) {
+    tl_assert(mark_fits_inline(bytes) && start.base != IRTemp_INVALID);
     track_sync_memory(block);
     emit_ones(block, start, bytes);
     emit_cleared_flags(block, start, bytes / SHADOW_SLOT_BYTES);

@@ -10,7 +10,7 @@ static inline Bool mark_fits_inline(Long bytes) {
     return bytes % 8 == 0 && bytes <= 256;
 }
 
-/* The size must fit. */
+/* Emits the stores inline. `bytes` must pass mark_fits_inline, and `start` must not be a constant. */
 void mark_fresh(Superblock *block, Sum start, UInt bytes);
 
 /* Calls a function that marks any memory, and may change the activation word. */

@@ -1,6 +1,7 @@
 #include "instrument/plan.h"
 
 #include "pub_tool_hashtable.h"
+#include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 
@@ -39,6 +40,7 @@ void plan_forget(UWord key) {
 Plan *plan_create(UWord key) {
     if (plans == NULL)
         plans = VG_(HT_construct)("undefgrind.plans");
+    tl_assert(VG_(HT_lookup)(plans, key) == NULL);
     Plan *plan = VG_(calloc)("undefgrind.plan", 1, sizeof *plan);
     plan->key = key;
     VG_(HT_add_node)(plans, plan);
@@ -60,6 +62,7 @@ void *plan_allocate(Plan *plan, SizeT size) {
 }
 
 void plan_set_steps(Plan *plan, const Step *steps, UInt n_steps) {
+    tl_assert(plan->steps == NULL);
     Step *copy = plan_allocate(plan, n_steps * sizeof *copy);
     bytes_move(copy, steps, n_steps * sizeof *copy);
     plan->steps = copy;

@@ -1,6 +1,5 @@
-/* A block's plan: the steps that compute the shadow of what the block does not assume to be defined.
-
-   Generated code runs them in segments, and skips every segment until it has met an undefined bit. */
+/* Stores and runs a block's *plan*: the steps that compute the shadow of the values that the block tracks. Generated
+   code runs them in *segments* of consecutive steps, and skips every segment until it has met an undefined bit. */
 #ifndef UNDEFGRIND_INSTRUMENT_PLAN_H
 #define UNDEFGRIND_INSTRUMENT_PLAN_H
 

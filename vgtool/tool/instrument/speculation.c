@@ -1,11 +1,13 @@
 #include "instrument/speculation.h"
 
 #include "pub_tool_hashtable.h"
+#include "pub_tool_libcassert.h"
 #include "pub_tool_mallocfree.h"
 
 #include "instrument/stack.h"
 
-/* A guard jumps to its instruction's address with these above it. No address that can be mapped has the tag. */
+/* A failed guard jumps to a false address: its instruction's, with these fields in the top bits. No address that can
+   be mapped has the tag. */
 enum { KIND_SHIFT = 47, OWES_ZONE_SHIFT = 49, TAG_SHIFT = 50, TAG = 0x2B59 };
 
 typedef struct Correction {
@@ -34,6 +36,7 @@ RegisterSet speculation_undefined_registers(Addr ip) {
 }
 
 IRStmt *speculation_emit_guard(Superblock *block, GuardKind kind, IRExpr *undefined) {
+    tl_assert(block->ip < ARCH_ADDRESS_LIMIT);
     ULong target =
         block->ip | (ULong)kind << KIND_SHIFT | (ULong)stack_owes_zone() << OWES_ZONE_SHIFT | (ULong)TAG << TAG_SHIFT;
     IRStmt *exit = IRStmt_Exit(emit_is_nonzero(block, undefined), Ijk_InvalICache, IRConst_U64(target), ARCH_IP);
@@ -61,6 +64,7 @@ void speculation_restart_if_wrong(Thread *thread) {
     if (target >> TAG_SHIFT != TAG)
         return;
     Addr ip = target % ARCH_ADDRESS_LIMIT;
+    tl_assert(thread->words->checkpoint == NULL);
     correct(thread, ip, target >> KIND_SHIFT & 3);
     if (target >> OWES_ZONE_SHIFT & 1)
         stack_mark_zone_if_new(thread);

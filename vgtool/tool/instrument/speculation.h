@@ -1,5 +1,5 @@
-/* What the instrumenter assumes to be defined, and what it does when that proves wrong: a guard leaves the block, the
-   assumption is corrected, and the instruction starts again in a new translation. */
+/* Code is first translated on the assumption that its data is defined, with *guards* that test this. When a guard
+   fails, this module notes what must be tracked there, and starts the instruction again in a new translation. */
 #ifndef UNDEFGRIND_INSTRUMENT_SPECULATION_H
 #define UNDEFGRIND_INSTRUMENT_SPECULATION_H
 

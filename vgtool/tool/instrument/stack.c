@@ -12,7 +12,7 @@
 /* A larger drop is not marked, even within one stack. */
 #define LARGEST_FRAME_BYTES (16ULL << 30)
 
-/* What is known of the activation word at this point of the block. */
+/* What ThreadWords.activation holds at this point of the block, as far as the translation can tell. */
 typedef enum { ACTIVATION_IS_UNKNOWN, ACTIVATION_IS_NEW, ACTIVATION_HAS_ZONE } ActivationState;
 
 typedef enum {

@@ -17,7 +17,7 @@ enum {
 static Bool client_switches_by_vla;
 
 /* The thread's own stack, or one that the client has registered. Returns False if `sp` is on neither. */
-static Bool find_known_stack(ThreadId tid, Addr sp, Span *stack) {
+static Bool find_stack_bounds(ThreadId tid, Addr sp, Span *stack) {
     Addr own_end = VG_(thread_get_stack_max)(tid) + 1;
     Span own = {own_end - VG_(thread_get_stack_size)(tid), own_end};
     Bool is_registered = core_registered_stack(sp, &stack->start, &stack->end);
@@ -38,8 +38,8 @@ Bool stack_move_is_switch(ThreadId tid, Addr old_sp, Addr new_sp) {
     if (old_sp - new_sp <= ALWAYS_AN_ARRAY_BYTES)
         return False;
     Span room;
-    Bool is_known = find_known_stack(tid, old_sp, &room);
-    if (!is_known)
+    Bool has_bounds = find_stack_bounds(tid, old_sp, &room);
+    if (!has_bounds)
         room = mapping_around(old_sp);
     Object block;
     if (blocks_object_at(old_sp, &block))
@@ -49,5 +49,5 @@ Bool stack_move_is_switch(ThreadId tid, Addr old_sp, Addr new_sp) {
         return True;
     }
     /* One mapping or heap block may hold several stacks, and nothing says where this one ends. */
-    return !is_known && client_switches_by_vla && old_sp - new_sp >= SMALLEST_COROUTINE_STACK_BYTES;
+    return !has_bounds && client_switches_by_vla && old_sp - new_sp >= SMALLEST_COROUTINE_STACK_BYTES;
 }

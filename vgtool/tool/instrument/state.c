@@ -4,13 +4,14 @@
 #include "instrument/speculation.h"
 #include "instrument/state_steps.h"
 #include "instrument/track.h"
+#include "pub_tool_libcassert.h"
 
 enum { MOST_OPEN_WRITES = 32 };
 
 static struct {
     RegisterSet tracked; /* on entry */
     RegisterSet touched;
-    IRConst *guarded_units, *source_units; /* known only at the end */
+    IRConst *guarded_units, *source_units; /* filled in by state_end */
     IRStmt *guard;
     const Step *writes[MOST_OPEN_WRITES]; /* that nothing has read yet */
     UInt n_writes;
@@ -19,6 +20,7 @@ static struct {
 } state;
 
 void state_note_written(UInt offset, UInt bytes) {
+    tl_assert(offset + bytes <= ARCH_STATE_BYTES);
     state.any_undefined = True;
     for (UInt at = offset; at < offset + bytes; at++)
         state.may_be_undefined[at] = arch_units_in(at, 1) != 0;

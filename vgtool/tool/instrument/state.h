@@ -1,4 +1,5 @@
-/* Instruments the reads and writes of registers. */
+/* Instruments reads and writes of registers, which VEX calls the guest state. One guard at the block's start tests
+   those that are assumed to be defined. Accesses to the others become steps. */
 #ifndef UNDEFGRIND_INSTRUMENT_STATE_H
 #define UNDEFGRIND_INSTRUMENT_STATE_H
 

@@ -2,6 +2,7 @@
 
 #include "base/bytes.h"
 #include "shadow/thread.h"
+#include "pub_tool_libcassert.h"
 
 static inline void read_words(const Step *step, UInt n_words) {
     const RegisterFile *file = &thread_running->registers;
@@ -138,6 +139,7 @@ StepFunction state_step_to_read(UInt offset, UInt bytes) {
 }
 
 StepFunction state_step_to_write(UInt offset, UInt bytes) {
+    tl_assert(arch_units_in(offset, bytes) != 0);
     RegisterRange unit = arch_units[__builtin_ctzll(arch_units_in(offset, bytes))];
     if (offset % 4 == 0 && bytes < 4)
         return write_part_of_slot;

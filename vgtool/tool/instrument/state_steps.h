@@ -1,11 +1,11 @@
-/* The steps that move shadow between the registers and the cells of a block. */
+/* The steps that copy shadow between the thread's registers and a block's temporaries. instrument/state.c adds them. */
 #ifndef UNDEFGRIND_INSTRUMENT_STATE_STEPS_H
 #define UNDEFGRIND_INSTRUMENT_STATE_STEPS_H
 
 #include "arch/arch.h"
 #include "rules/rules.h"
 
-/* Their detail. The index of an indexed range is the step's value[1]. */
+/* The `detail` of these steps. The index into an indexed range, such as the x87 registers, is the step's value[1]. */
 typedef struct {
     UInt offset, bytes;
     UInt n_elements; /* of an indexed range; else 0 */
@@ -16,7 +16,7 @@ typedef struct {
 
 typedef void (*StepFunction)(const Step *step);
 
-/* The quickest for a plain range. */
+/* These choose the quickest step for a range that is not indexed. One that is written must overlap a unit. */
 StepFunction state_step_to_read(UInt offset, UInt bytes);
 StepFunction state_step_to_write(UInt offset, UInt bytes);
 

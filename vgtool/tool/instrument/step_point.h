@@ -1,5 +1,5 @@
-/* Where in the program a step is. Steps run late, so each that may need a stack carries the registers to unwind from.
- */
+/* Lets a step take the stack trace of its own instruction. Steps run later than their instructions, when the
+   registers have moved on, so generated code saves the stack and frame pointers for them. */
 #ifndef UNDEFGRIND_INSTRUMENT_STEP_POINT_H
 #define UNDEFGRIND_INSTRUMENT_STEP_POINT_H
 

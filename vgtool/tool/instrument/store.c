@@ -9,6 +9,7 @@
 #include "instrument/track.h"
 #include "origin/quick.h"
 #include "vgcore/debuginfo.h"
+#include "pub_tool_libcassert.h"
 
 typedef struct {
     StepPoint place;
@@ -61,12 +62,14 @@ RUN_STORE(8)
 RUN_STORE(16)
 RUN_STORE(32)
 
-/* Where the steps do not run, the value is defined. */
+/* The step writes the shadow. While steps are skipped the value is defined, so inline code then stores zeros
+   instead. */
 static void store_tracked(Superblock *block, Sum at, IRExpr *data) {
     UInt bytes = block_bytes_of(block, data);
     IRExpr *base = at.base != IRTemp_INVALID ? IRExpr_RdTmp(at.base) : word(0);
     static void (*const by_size[])(const Step *step) = {run_store_1, run_store_2,  run_store_4,
                                                         run_store_8, run_store_16, run_store_32};
+    tl_assert(bytes <= VALUE_MAX_BYTES && (bytes & (bytes - 1)) == 0);
     Step *step = track_step(block, by_size[__builtin_ctz(bytes)]);
     track_operand(block, step, data, False);
     Store *store = step->detail = track_detail(sizeof *store);

@@ -1,4 +1,5 @@
-/* Instruments stores. Each function emits the client's statement too. */
+/* Instruments stores. Defined data gets a store of zeros to its shadow, and tracked data gets a step. Each function
+   emits the client's statement too. */
 #ifndef UNDEFGRIND_INSTRUMENT_STORE_H
 #define UNDEFGRIND_INSTRUMENT_STORE_H
 

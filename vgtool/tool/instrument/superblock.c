@@ -1,5 +1,6 @@
 #include "instrument/superblock.h"
 
+#include "pub_tool_libcassert.h"
 #include "pub_tool_machine.h"
 
 #include "libvex.h"
@@ -100,6 +101,7 @@ IRDirty *emit_call(Superblock *block, const HChar *name, void *function, IRExpr 
 
 void call_modifies(IRDirty *call, Int offset, Int bytes) {
     Int i = call->nFxState++;
+    tl_assert(i < VEX_N_FXSTATE);
     call->fxState[i].fx = Ifx_Modify;
     call->fxState[i].offset = offset;
     call->fxState[i].size = bytes;

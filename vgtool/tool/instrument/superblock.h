@@ -1,4 +1,5 @@
-/* One superblock while it is being instrumented, and shorthand for the IR that is added to it. */
+/* The instrumenter's state for one *superblock*, which is VEX's unit of translation: straight-line code with one
+   entry and several exits. Also shorthand for adding IR to it. */
 #ifndef UNDEFGRIND_INSTRUMENT_SUPERBLOCK_H
 #define UNDEFGRIND_INSTRUMENT_SUPERBLOCK_H
 
@@ -27,7 +28,7 @@ typedef struct {
     const IRExpr *definition; /* NULL for the result of a statement */
     Sum sum;
     UChar from_sp;
-    const Shadow *cell; /* where a step leaves its shadow; NULL if it is known to be defined */
+    const Shadow *cell; /* where a step leaves its shadow; NULL if it is always defined */
     UChar cell_bytes;   /* the cell may have undefined bits this far, which can be past the temporary's size */
     Bool is_checked;
     const Bits *logged; /* where generated code has stored its value, or NULL */
@@ -50,7 +51,7 @@ typedef struct {
     IRExpr *half_shadow_base; /* NULL until it is needed */
 } Superblock;
 
-/* Fills in what can be known of the temporaries beforehand. */
+/* Fills in each temporary's `definition`, `sum` and `from_sp`, and the units that the block uses. */
 void block_analyse(Superblock *block);
 
 static inline Temporary *block_record(const Superblock *block, IRTemp temporary) {

@@ -56,6 +56,7 @@ void track_source(Superblock *block, IRExpr *undefined) {
 IRExpr *track_choose(Superblock *block, IRExpr *if_running, IRExpr *otherwise) {
     if (track.always_runs)
         return if_running;
+    tl_assert(track.undefined != NULL);
     return emit_value(block, IRExpr_ITE(emit_is_nonzero(block, track.undefined), if_running, otherwise));
 }
 
@@ -148,6 +149,7 @@ void track_operand(Superblock *block, Step *step, IRExpr *atom, Bool needs_value
 }
 
 void track_result(Superblock *block, Step *step, IRTemp temporary) {
+    tl_assert(step->out == NULL && track.n_cells < MOST_STEPS);
     step->out = &cells[track.n_cells++];
     step->out_bytes = type_bytes(typeOfIRTemp(block->out->tyenv, temporary));
     block_record(block, temporary)->cell = step->out;
@@ -167,6 +169,7 @@ Bool track_is_pending(const Step *step) {
 }
 
 void track_supersede(const Step *step) {
+    tl_assert(track_is_pending(step));
     is_superseded[step - steps] = True;
 }
 
@@ -186,6 +189,7 @@ void track_sync(Superblock *block) {
         return;
     if (track.n_at_checkpoint != 0)
         emit(block, IRStmt_Put(THREAD_WORD(checkpoint), word(0)));
+    tl_assert(track.always_runs || track.undefined != NULL);
     IRExpr *guard = track.always_runs ? NULL : emit_is_nonzero(block, track.undefined);
     IRDirty *call = EMIT_CALL(block, plan_run, mkIRExprVec_1(owed_segment(False)));
     if (guard != NULL)

@@ -1,4 +1,6 @@
-/* Builds the plan of the block at hand, and the code that feeds and runs it. */
+/* Builds the plan (instrument/plan.h) of the block that is being translated, and emits the calls that run it. A step
+   is *pending* until track_sync has emitted its call, and none may be pending at an exit. A *cell* holds the shadow
+   of one temporary. */
 #ifndef UNDEFGRIND_INSTRUMENT_TRACK_H
 #define UNDEFGRIND_INSTRUMENT_TRACK_H
 
@@ -11,15 +13,15 @@ void track_end(void);
 /* Whether the block has a step yet. Until it has, every temporary is defined. */
 Bool track_has_steps(void);
 
-/* NULL if the atom is known to be defined. */
+/* NULL if the atom is always defined. */
 static inline const Shadow *track_cell(const Superblock *block, const IRExpr *atom) {
     return atom->tag == Iex_RdTmp ? block_temporary(block, atom)->cell : NULL;
 }
 
-/* Steps must run from here on if the word is not 0. NULL stands for always. */
+/* Makes the steps run from here on if the word `undefined` is not 0 at run time. With NULL they always run. */
 void track_source(Superblock *block, IRExpr *undefined);
 
-/* Chooses by whether steps run by now. */
+/* Emits a choice between two values, by whether steps are being run at this point. */
 IRExpr *track_choose(Superblock *block, IRExpr *if_running, IRExpr *otherwise);
 
 /* Appends a blank step, which may be filled in until the next is added. */
@@ -43,7 +45,6 @@ void track_note_memory_step(void);
 /* It also writes the shadow of memory. */
 void track_note_store(void);
 
-/* Whether the step is not yet synced. */
 Bool track_is_pending(const Step *step);
 
 /* A later step undoes all that this pending one does. It runs only if the block ends between them. */

@@ -1,4 +1,5 @@
-/* Whether the program would behave the same from the states of two paths. */
+/* Decides whether the two sides of a branch have joined: whether the program would behave the same from either
+   state. */
 #ifndef UNDEFGRIND_LOOKAHEAD_EQUIVALENCE_H
 #define UNDEFGRIND_LOOKAHEAD_EQUIVALENCE_H
 

@@ -1,4 +1,4 @@
-/* How many arguments a call in the manner of printf has. */
+/* Works out from a format string which registers a call like printf reads, where the callee's code cannot tell. */
 #ifndef UNDEFGRIND_LOOKAHEAD_FORMAT_H
 #define UNDEFGRIND_LOOKAHEAD_FORMAT_H
 

@@ -2,6 +2,7 @@
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_debuginfo.h"
+#include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_oset.h"
@@ -241,6 +242,7 @@ const Instruction *instruction_at(Addr ip) {
     Decoder d = {.head = &head};
     head.ending = decode(&d);
     head.is_incomplete |= head.ending == END_TRAP || head.ending == END_OPAQUE;
+    tl_assert(head.n_actions <= INSTRUCTION_MAX_ACTIONS);
     SizeT action_bytes = head.n_actions * sizeof(Action);
     instruction = VG_(OSetGen_AllocNode)(decoded, sizeof(Instruction) + action_bytes);
     *instruction = head;

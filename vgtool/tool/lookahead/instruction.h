@@ -1,4 +1,5 @@
-/* Instructions, decoded once into lists of actions on numbered temporaries. */
+/* Decodes the client's instructions for the look-ahead, and caches them. Each becomes a short list of *actions*, a
+   simpler form of VEX's IR that outlives the translation. */
 #ifndef UNDEFGRIND_LOOKAHEAD_INSTRUCTION_H
 #define UNDEFGRIND_LOOKAHEAD_INSTRUCTION_H
 

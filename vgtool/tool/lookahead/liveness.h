@@ -1,4 +1,5 @@
-/* Whether code may read what a register holds now, by all the ways that it can go. */
+/* Finds the registers that are *live* at an instruction: those that some path from there reads before it overwrites
+   them. The two sides of a branch may differ in the others. */
 #ifndef UNDEFGRIND_LOOKAHEAD_LIVENESS_H
 #define UNDEFGRIND_LOOKAHEAD_LIVENESS_H
 

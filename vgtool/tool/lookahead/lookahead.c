@@ -1,4 +1,4 @@
-/* Runs both sides of a branch on paper, with the thread's defined values, until they meet in equivalent states. */
+/* Simulates both sides of a branch, with the thread's defined values, until they meet in equivalent states. */
 #include "lookahead/lookahead.h"
 
 #include "base/cache.h"
@@ -12,7 +12,8 @@ enum {
     MAX_TRAIL = 64,           /* for one side */
     MAX_NESTING = 6,          /* of further branches on unknown bits */
     MAX_INSTRUCTIONS = 50000, /* that stay decoded */
-    /* A branch that has mattered this many times running is a plain bug, and is then looked at only now and again. */
+    /* A branch that has mattered this many times in a row is most likely a bug, and is then simulated only now and
+       then. */
     PATIENCE = 256,
     N_BRANCHES = 1024,
 };

@@ -1,4 +1,5 @@
-/* One way that the program could go, run on paper: its writes are noted, and the thread itself is only read. */
+/* Simulates one way that the program could go. A path keeps its writes in lists of its own, and never changes the
+   thread or its memory. */
 #ifndef UNDEFGRIND_LOOKAHEAD_PATH_H
 #define UNDEFGRIND_LOOKAHEAD_PATH_H
 

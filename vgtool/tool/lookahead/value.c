@@ -44,7 +44,7 @@ static Bool operate(IROp op, const Rule *rule, UInt width, ULong a, ULong b, ULo
     }
 }
 
-/* Asks the action's rule which bits of its result are known. */
+/* Asks the action's rule which bits of its result depend on unknown bits. */
 static ULong unknown_bits(const Instruction *instruction, const Action *action, const SymbolicValue *temporaries) {
     Shadow shadows[ACTION_MAX_OPERANDS], out;
     Bits values[ACTION_MAX_OPERANDS];

@@ -1,4 +1,4 @@
-/* The values that the lookahead computes with: known bits, and a symbol for the others. */
+/* The values that the look-ahead computes with. Each bit is 0, 1 or unknown, and a symbol names the unknown ones. */
 #ifndef UNDEFGRIND_LOOKAHEAD_VALUE_H
 #define UNDEFGRIND_LOOKAHEAD_VALUE_H
 

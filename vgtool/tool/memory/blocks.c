@@ -1,5 +1,6 @@
 #include "memory/blocks.h"
 
+#include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_oset.h"
@@ -82,6 +83,7 @@ static Large *take_large(SizeT size, SizeT alignment) {
 
 static void give_back_large(Addr start) {
     Large *block = VG_(OSetGen_Remove)(large_blocks, &start);
+    tl_assert(block != NULL && block->span.start == start);
     Span mapping = block->mapping;
     VG_(OSetGen_FreeNode)(large_blocks, block);
     if (mapping.start != 0) {

@@ -1,5 +1,5 @@
-/* The client's heap. Its records lie apart from the blocks, where the client cannot overwrite them.
-   Nothing here touches shadow. */
+/* Allocates and frees the client's heap blocks, and finds the block at an address. The records lie apart from the
+   blocks, where the client cannot overwrite them. Marking a block's shadow is left to the caller. */
 #ifndef UNDEFGRIND_MEMORY_BLOCKS_H
 #define UNDEFGRIND_MEMORY_BLOCKS_H
 

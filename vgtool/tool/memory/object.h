@@ -1,12 +1,12 @@
-/* The things that own memory: heap blocks, stack frames, and the regions that pools, tensors and clients lay on them.
- */
+/* Finds the *object* that owns an address: a heap block, a stack frame, or a *region*. A region is a range that a
+   pool, a tensor or a client request has laid over other memory, and it hides what lies under it. */
 #ifndef UNDEFGRIND_MEMORY_OBJECT_H
 #define UNDEFGRIND_MEMORY_OBJECT_H
 
 #include "trace/trace.h"
 
 typedef enum {
-    OBJECT_UNKNOWN, /* nothing is known to own the address */
+    OBJECT_UNKNOWN, /* the tool has found no owner */
     OBJECT_HEAP,    /* also memory from brk */
     OBJECT_STACK,
     OBJECT_POOL,
@@ -20,7 +20,7 @@ typedef enum {
     MARK_NONE,
     MARK_NO_ACCESS,   /* MAKE_MEM_NOACCESS, or a red zone */
     MARK_NEW_MEMORY,  /* an allocator hands it out: it was wholly undefined, or a part was not addressable */
-    MARK_WHOLE_CHUNK, /* the same, known by the range being exactly one chunk of a pool or of MALLOCLIKE */
+    MARK_WHOLE_CHUNK, /* the same, because the range is exactly one chunk of a pool or of MALLOCLIKE */
     MARK_LIVE_DATA,   /* it held data that the program may go on to use, such as the key of a constant-time test */
 } ClientMark;
 

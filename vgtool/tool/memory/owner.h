@@ -1,4 +1,4 @@
-/* What object_at is made of, for the rest of this folder and for the events that make and end objects. */
+/* The look-ups behind object_at, for callers that also need the range of addresses for which an answer holds. */
 #ifndef UNDEFGRIND_MEMORY_OWNER_H
 #define UNDEFGRIND_MEMORY_OWNER_H
 
@@ -35,7 +35,8 @@ static inline ULong owner_new_instance(void) {
 /* region_at, and the span around `a` for which it gives the same. */
 const Object *region_around(Addr a, Span *span);
 
-/* Tells one activation of a function from those that later use its place. */
+/* Identifies one call of a function by its frame's place and return address. Once that address has been overwritten,
+   the frame has ended. */
 typedef struct {
     Addr cfa; /* 0 for memory that is no frame's */
     Addr return_address;

@@ -1,4 +1,5 @@
-/* Regions, as a map of the disjoint pieces of them that no later region hides. */
+/* Keeps the regions of memory/object.h. A later region hides an earlier one, so what is stored is the pieces that
+   are still visible. They never overlap, and none is empty. */
 #include "pub_tool_basics.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_oset.h"

@@ -1,5 +1,6 @@
 #include "memory/slabs.h"
 
+#include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 
@@ -86,6 +87,7 @@ static Slab *add_slab(UInt size_class, UInt cell_bytes) {
     Slab *slab = blank_slab();
     if (slab == NULL)
         return NULL;
+    tl_assert(size_class < N_CLASSES && cell_bytes % 16 == 0);
     slab->size_class = size_class;
     slab->cell_bytes = cell_bytes;
     slab->reciprocal = 0xFFFFFFFFU / cell_bytes + 1;

@@ -1,4 +1,5 @@
-/* Small heap blocks, as equal cells of aligned slabs: an address leads to its record in constant time. */
+/* Allocates the small heap blocks. A *slab* is 64 KiB of *cells* of one size, and each cell holds one block. Slabs
+   are aligned, so an address leads to its block's record in constant time. */
 #ifndef UNDEFGRIND_MEMORY_SLABS_H
 #define UNDEFGRIND_MEMORY_SLABS_H
 
@@ -6,7 +7,7 @@
 
 enum { SLAB_LARGEST_BLOCK = (16 << 10) - 8, SLAB_LARGEST_ALIGNMENT = 1 << 10 };
 
-/* What is known of a block of any size. */
+/* The record of a heap block. memory/blocks.c uses it for large blocks too. */
 typedef struct {
     const Trace *born;  /* NULL in a cell that was never used */
     const Trace *freed; /* NULL while the block lives */

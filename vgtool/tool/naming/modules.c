@@ -21,8 +21,8 @@ const Module *module_numbered(UInt number) {
 
 static UInt number_of(const Module *module) {
     for (UInt number = VG_(sizeXA)(modules); number > 0; number--) {
-        const Module *known = module_numbered(number);
-        if (known->path == module->path && known->facts.text_size == module->facts.text_size)
+        const Module *earlier = module_numbered(number);
+        if (earlier->path == module->path && earlier->facts.text_size == module->facts.text_size)
             return number;
     }
     return 0;

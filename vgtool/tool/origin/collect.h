@@ -1,4 +1,4 @@
-/* Keeps the memory for origins in proportion to the undefined data that is alive. */
+/* The garbage collector for origins. Frees the nodes and mixed records that no shadow refers to any more. */
 #ifndef UNDEFGRIND_ORIGIN_COLLECT_H
 #define UNDEFGRIND_ORIGIN_COLLECT_H
 

@@ -1,4 +1,4 @@
-/* Moves the shadow of whole ranges. */
+/* Does to shadow what memmove and realloc do to data: the functions of origin/flow.h for ranges of any length. */
 #include "origin/quick.h"
 #include "shadow/shadow.h"
 
@@ -16,7 +16,7 @@ static void move_piece(Mover *mover, Addr to, Addr from, UInt size) {
         site_write(&mover->writer, mover->tid, to, size, &piece);
 }
 
-/* Pieces end on the target's slots. */
+/* Goes from the lowest address up, in pieces that are aligned to the target's slots. */
 static void move_upward(Mover *mover, Addr to, Addr from, SizeT size) {
     for (SizeT done = 0; done < size;) {
         SizeT defined = shadow_defined_prefix(from + done, size - done);

@@ -1,5 +1,6 @@
-/* Moves shadow, with its origins, between memory and values. Reading fresh memory makes a source; storing adds a copy
-   to the history. The functions here are for a thread that is in a system call, a client request, a hook or a step. */
+/* Reads, writes and copies shadow together with its origins. Reading memory that was never written records its owner
+   as the source, and storing undefined data adds a copy to its history. Both take a stack trace, so the thread must
+   be in a system call, a client request, a hook or a step. */
 #ifndef UNDEFGRIND_ORIGIN_FLOW_H
 #define UNDEFGRIND_ORIGIN_FLOW_H
 

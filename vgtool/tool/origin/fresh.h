@@ -1,4 +1,4 @@
-/* Gives fresh memory its origin at the moment when it is read. */
+/* Gives an origin to *fresh* memory, which has never been written. It has none stored, and gets one when it is read. */
 #ifndef UNDEFGRIND_ORIGIN_FRESH_H
 #define UNDEFGRIND_ORIGIN_FRESH_H
 

@@ -1,5 +1,6 @@
 #include "origin/mixed.h"
 
+#include "pub_tool_libcassert.h"
 #include "pub_tool_mallocfree.h"
 
 #include "origin/collect.h"
@@ -78,6 +79,7 @@ SizeT mixed_in_use(void) {
 }
 
 void mixed_mark(Origin mixed) {
+    tl_assert(origin_is_mixed(mixed));
     states[mixed.raw & ORIGIN_POSITION_MASK] = RECORD_MARKED;
     for (UInt i = 0; i < 4; i++)
         node_mark(origin_node(record_of(mixed)->bytes[i]));

@@ -1,4 +1,5 @@
-/* The records of slots whose bytes have unrelated origins. origin_pack makes them, and origin_mixed_byte reads them. */
+/* Origins for a slot whose four bytes came from unrelated places, which one word cannot describe. The slot then
+   holds the index of a *mixed record* of four origins. origin_pack makes these, and origin_mixed_byte reads them. */
 #ifndef UNDEFGRIND_ORIGIN_MIXED_H
 #define UNDEFGRIND_ORIGIN_MIXED_H
 

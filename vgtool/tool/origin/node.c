@@ -1,6 +1,7 @@
 #include "origin/node.h"
 
 #include "pub_tool_hashtable.h"
+#include "pub_tool_libcassert.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_xarray.h"
 
@@ -12,7 +13,7 @@ enum {
     MOST_PLAIN_COPIES = 12,
     /* From this length on, a copy into a tensor drops the temporaries that led to it. */
     SHORT_HISTORY = 4,
-    /* Shuffling values among a few places makes histories without number. */
+    /* Moving values among a few places makes endless different histories, so each source gets only this many. */
     MOST_BRANCHES = 128,
     N_RECENT_COPIES = 1 << 12,
 };
@@ -66,6 +67,7 @@ static Node *add(UWord hash, SizeT size) {
     if (id == ORIGIN_NODE_UNKNOWN)
         return NULL;
     Node *node = nodes[id] = VG_(calloc)("undefgrind.node", 1, size);
+    tl_assert(id < n_ids && id != ORIGIN_NODE_MIXED);
     node->hash = hash;
     node->id = id;
     VG_(HT_add_node)(by_hash, node);
@@ -114,6 +116,7 @@ static UInt find_copy(UInt from_id, const Copy *copy) {
     node->read = parent->read;
     node->parent = parent;
     node->copy = (Copy){copy->trace, tag_retain(copy->into)};
+    tl_assert(parent->n_copies < HISTORY_MAX_COPIES);
     node->n_copies = parent->n_copies + 1;
     node->copies_omitted = omits || parent->copies_omitted;
     if (copy->into != NULL)

@@ -1,5 +1,5 @@
-/* The common cases of site_read and site_write, for a constant size of 1, 2, 4, 8, 16 or 32 bytes. They look nothing
-   up, and return False where the full function is needed. A loop over an undefined tensor spends its time here. */
+/* Inlined fast paths for site_read and site_write, where a loop over an undefined tensor spends its time. The size
+   must be a constant 1, 2, 4, 8, 16 or 32. They look nothing up, and return False where the full function is needed. */
 #ifndef UNDEFGRIND_ORIGIN_QUICK_H
 #define UNDEFGRIND_ORIGIN_QUICK_H
 
@@ -72,7 +72,8 @@ QUICK Bool quick_read(const Site *site, Addr a, UInt size, Shadow *out) {
     return True;
 }
 
-/* The slot's other undefined bytes must be of a piece with these, as they are when a loop fills it. */
+/* Writes 1 or 2 bytes. Returns False unless the slot's other stored bytes fit the same origin, as when a loop fills
+   it. */
 QUICK Bool quick_write_part(Addr a, UInt size, Origin origin) {
     Grain grain = origin_grain(origin);
     if (grain != GRAIN_EXACT && (size == 1 || grain != GRAIN_BYTES))

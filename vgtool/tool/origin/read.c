@@ -1,4 +1,4 @@
-/* Reads the shadow of memory. */
+/* Reads the shadow of memory, and finds the origin of each undefined slot: the stored one, or that of fresh memory. */
 #include "base/bytes.h"
 #include "base/hash.h"
 #include "memory/addressable.h"
@@ -17,8 +17,7 @@ static void look_up(Site *site, ThreadId tid, Addr a) {
     *CACHE_PLACE(site_recent_reads, node) = (RecentRead){node, site_epoch, site->fresh};
 }
 
-/* A word of a frame keeps the serial number of its first read, so that two reads of it are known for the same garbage.
- */
+/* A word of a frame keeps the serial number of its first read, so that a second read counts as the same garbage. */
 static ULong serial_at(const Site *site, Addr a) {
     UChar *flags = shadow_flags(a);
     if (*flags == 0) {
@@ -80,7 +79,7 @@ void site_read(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out) {
 }
 
 static __attribute__((noinline)) void define_ignored_bytes(Site *site, Addr a, UInt size, Shadow *out) {
-    /* Or else quick_read would take the next load from there. */
+    /* Forget the cached range, or quick_read would serve the next load without this test. */
     if (access_ignores_part_of(site->fresh.span))
         site->fresh.span = (Span){0, 0};
     for (UInt i = 0; i < size; i++)

@@ -1,4 +1,5 @@
-/* flow_read and flow_write for code that runs many times. A site keeps what it has looked up until the epoch ends. */
+/* flow_read and flow_write for an instruction that runs many times. A Site belongs to one such load or store, and
+   caches what it has looked up: its stack trace, and the object at the address. The cache is good for one *epoch*. */
 #ifndef UNDEFGRIND_ORIGIN_SITE_H
 #define UNDEFGRIND_ORIGIN_SITE_H
 
@@ -7,7 +8,7 @@
 #include "origin/fresh.h"
 #include "shadow/shadow.h"
 
-/* Within one epoch, one activation of one thread runs, and no object begins or ends. Never 0. */
+/* Add 1 whenever another thread or another call of a function runs, or an object begins or ends. Never 0. */
 extern ULong site_epoch;
 
 /* What a site's last write did to an origin, and where a write of the same node and grain would do the same. */

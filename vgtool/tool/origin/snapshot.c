@@ -1,5 +1,6 @@
 #include "origin/snapshot.h"
 
+#include "pub_tool_libcassert.h"
 #include "pub_tool_mallocfree.h"
 
 #include "base/bytes.h"
@@ -47,6 +48,7 @@ static void scan(Addr object, Snapshot *snapshot) {
 }
 
 Snapshot snapshot_take(Addr object, SizeT start, SizeT end, SizeT offset) {
+    tl_assert(start <= end);
     UnwrittenRuns groups[MOST_GROUPS + 4 /* those of the last byte */];
     const SizeT starts[] = {start, offset - start > NEIGHBOUR_BYTES ? offset - NEIGHBOUR_BYTES : start, offset};
     Snapshot snapshot = {0};

@@ -1,4 +1,5 @@
-/* Records which bits of an object are undefined, in bounded time and space. */
+/* Records which bits of an object are undefined at one moment, so that a report can say what else was left
+   unwritten. Time and space are bounded, so a snapshot may cover only a part of a large object. */
 #ifndef UNDEFGRIND_ORIGIN_SNAPSHOT_H
 #define UNDEFGRIND_ORIGIN_SNAPSHOT_H
 

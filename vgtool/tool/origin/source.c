@@ -87,7 +87,7 @@ static ULong hash_shadow(ULong hash, Span span) {
     return hash_add(hash, *(const Bytes8 *)shadow_bits(a) & ((1ULL << 8 * (span.end - a)) - 1));
 }
 
-/* Of all that a report would show. */
+/* Hashes all that a report would show of the object. Objects with equal hashes can share a source. */
 static ULong hash_appearance(const Owner *owner, const Window *window) {
     const Object *object = &owner->object;
     ULong hash = hash_add(object->kind, object->size);

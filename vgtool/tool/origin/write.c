@@ -1,4 +1,5 @@
-/* Writes the shadow of memory, and decides which writes are copies. */
+/* Writes the shadow of memory, and decides which stores add a copy to the history. One that puts a value back into
+   the object that it was read from does not. */
 #include "pub_tool_basics.h"
 #include "pub_tool_libcbase.h"
 
@@ -35,7 +36,8 @@ static void aim(Site *site, Addr a) {
     site->from = site->to = ORIGIN_NODE_UNKNOWN;
 }
 
-/* It holds within one chunk, and nowhere that the value may be at home. */
+/* Lets quick_write repeat this write's decision. The cached range stays within one chunk of shadow, and leaves out
+   each address where the decision might differ because the value was read from there. */
 static void fill_write_cache(Site *site, Origin origin, Origin result, Addr a, WriteTarget target, Bool updates) {
     Addr chunk = VG_ROUNDDN(a, SHADOW_CHUNK_BYTES);
     Span span = span_overlap(site->target, (Span){chunk, chunk + SHADOW_CHUNK_BYTES});

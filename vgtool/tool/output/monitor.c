@@ -127,7 +127,7 @@ static Bool run_command(ThreadId tid, HChar *command) {
 
 Bool monitor_command(ThreadId tid, const HChar *command) {
     HChar *words = string_copy(command);
-    Bool known = run_command(tid, words);
+    Bool is_ours = run_command(tid, words);
     VG_(free)(words);
-    return known;
+    return is_ours;
 }

@@ -1,4 +1,4 @@
-/* Sums and products of integers. */
+/* The rules for sums and products of integers. An undefined bit spreads as far as a carry could take it. */
 #include "rules/kinds.h"
 #include "rules/lanes.h"
 

@@ -1,4 +1,5 @@
-/* Operations in which each bit of the result comes from the same bit of the operands. */
+/* The rules for and, or, xor and a choice of two values. Each bit of the result comes from the same bit of the
+   operands. */
 #include "rules/kinds.h"
 #include "rules/operand.h"
 

@@ -1,4 +1,4 @@
-/* Comparisons of integers, and what is found by comparing: minima, maxima and counts of zeros. */
+/* The rules for comparisons of integers, minima, maxima and counts of zeros. The defined bits may decide the result. */
 #include "rules/kinds.h"
 #include "rules/lanes.h"
 

@@ -1,4 +1,4 @@
-/* The kinds of rule that the tables choose from, and what each makes of its row's lane_bits and variant. */
+/* Declares the rules that the tables choose from, and says what a row's `lane_bits` and `variant` mean to each. */
 #ifndef UNDEFGRIND_RULES_KINDS_H
 #define UNDEFGRIND_RULES_KINDS_H
 

@@ -1,5 +1,5 @@
-/* Applies a function of two words to scalar operands, or to each pair of lanes of vectors. It is all inlined, so that
-   each rule gets a loop of its own for each width. */
+/* Runs a rule that is written for two integers on scalar operands, or on each pair of lanes of two vectors. It is
+   all inlined, so that each rule gets a loop of its own for each width. */
 #ifndef UNDEFGRIND_RULES_LANES_H
 #define UNDEFGRIND_RULES_LANES_H
 

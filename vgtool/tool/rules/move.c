@@ -1,4 +1,4 @@
-/* Operations that take values apart and put them together. */
+/* The rules for operations that take values apart and put them together. Bits keep their exact origins. */
 #include "rules/kinds.h"
 #include "rules/operand.h"
 

@@ -1,4 +1,6 @@
-/* How rules read their operands, write their results, and choose an origin. */
+/* Helpers with which a rule reads its operands, writes its result, and chooses the result's origin. A `reach` is a
+   mask of the operand's undefined bits that can change the result. To *blame* a bit is to give the result its
+   origin. */
 #ifndef UNDEFGRIND_RULES_OPERAND_H
 #define UNDEFGRIND_RULES_OPERAND_H
 
@@ -99,8 +101,9 @@ ALWAYS_INLINE Origin blame(const Shadow *in, UInt base, ULong reach) {
     return blame_bit(in, base + __builtin_ctzll(reach));
 }
 
-/* A member starts at the bottom of the word that it was loaded into and fills it, whereas padding follows defined
-   bits. So the garbage that starts lower is the likelier cause, and then the wider. */
+/* Whether `reach` is a better cause to report than `other`. An unwritten member starts at bit 0 of the word that it
+   was loaded into, whereas padding comes after defined bits. So the mask that starts lower wins, and then the
+   larger. */
 ALWAYS_INLINE Bool is_likelier_cause(ULong reach, ULong other) {
     ULong start = lowest_bit(reach) - 1;
     ULong other_start = lowest_bit(other) - 1;

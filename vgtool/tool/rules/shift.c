@@ -1,4 +1,4 @@
-/* Shifts and sign extensions. They move origins along with the bits. */
+/* The rules for shifts and sign extensions. They move origins along with the bits. */
 #include "rules/kinds.h"
 #include "rules/lanes.h"
 

@@ -1,4 +1,4 @@
-/* Operations that move data between the lanes of vectors. */
+/* The rules for operations that move data between the lanes of vectors, or change the lanes' width. */
 #include "rules/kinds.h"
 #include "rules/operand.h"
 

@@ -5,6 +5,7 @@
    of the rules compares the result with Memcheck's, bit by bit. */
 #include "rules/kinds.h"
 #include "rules/operand.h"
+#include "pub_tool_libcassert.h"
 
 Bool rules_are_strict;
 
@@ -157,6 +158,7 @@ static void run_pure_helper(const Step *step) {
 }
 
 void rule_make_strict(Step *step, IRType result, const IRCallee *helper) {
+    tl_assert(rules_are_strict && step->rule != NULL);
     step->run = helper != NULL ? run_pure_helper : run_operation;
     step->is_truth = result == Ity_I1;
     step->unchecked = helper != NULL ? helper->mcx_mask : 0;

@@ -1,4 +1,5 @@
-/* The algebra of partly defined integers, of up to 64 bits. Nothing here reads what an undefined bit happens to be. */
+/* Arithmetic on integers of up to 64 bits of which some bits are undefined. Each function works out which bits of a
+   result can vary. None reads what an undefined bit happens to be. */
 #ifndef UNDEFGRIND_RULES_WORD_H
 #define UNDEFGRIND_RULES_WORD_H
 

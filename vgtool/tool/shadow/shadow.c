@@ -1,5 +1,6 @@
 #include "shadow/shadow.h"
 
+#include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_vki.h"
@@ -148,6 +149,7 @@ SizeT shadow_undefined_prefix(Addr a, SizeT size) {
 }
 
 void shadow_add_chunk(Addr a) {
+    tl_assert(!shadow_chunk_has_origins(a));
     Addr chunk = VG_ROUNDDN(a, SHADOW_CHUNK_BYTES);
     ((UChar *)SHADOW_CHUNKS_BASE)[a / SHADOW_CHUNK_BYTES] = True;
     VG_(addToXA)(chunks, &chunk);

@@ -13,8 +13,8 @@
 
 #define SHADOW_TIB (1ULL << 40)
 #define SHADOW_CLIENT_LIMIT (8 * SHADOW_TIB)
-/* Processors guess from an address's low 12 or 28 bits which store a load depends on, and where it lies in the cache.
-   Without the skew a byte and its shadow would be taken for each other at every access. */
+/* A processor looks only at an address's low 12 or 28 bits to predict which store a load depends on, and where it
+   lies in the cache. Without the skew it would mistake a byte and its shadow for each other at every access. */
 #define SHADOW_SKEW 0x1235800
 #define SHADOW_BITS_BASE (16 * SHADOW_TIB + SHADOW_SKEW)
 #define SHADOW_FLAGS_BASE (2 * SHADOW_BITS_BASE) /* so that one register, scaled, gives both */

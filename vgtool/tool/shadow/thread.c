@@ -1,5 +1,6 @@
 #include "shadow/thread.h"
 
+#include "pub_tool_libcassert.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_threadstate.h"
 
@@ -26,6 +27,7 @@ Thread *thread_find(ThreadId tid) {
     if (UNLIKELY(threads == NULL))
         threads = VG_(calloc)("undefgrind.threads", VG_N_THREADS, sizeof(Thread *));
     if (UNLIKELY(threads[tid] == NULL)) {
+        tl_assert(tid < VG_N_THREADS);
         Thread *thread = threads[tid] = VG_(calloc)("undefgrind.thread", 1, sizeof *thread);
         thread->tid = tid;
         thread->guest = core_guest_state(tid);

@@ -1,4 +1,4 @@
-/* What the engine keeps for each thread, and the words of it that generated code reads and writes. */
+/* What the tool keeps for each thread: the shadow of its registers, and a few words that generated code uses. */
 #ifndef UNDEFGRIND_SHADOW_THREAD_H
 #define UNDEFGRIND_SHADOW_THREAD_H
 
@@ -6,7 +6,8 @@
 #include "shadow/value.h"
 #include "vgcore/debuginfo.h"
 
-/* The state of the running function's activation. Each call and return overwrites it. */
+/* An *activation* is one call of a function, from its entry to its return. These flags describe the running one, so
+   each call and return overwrites them. */
 enum {
     ACTIVATION_NEW = 1,                         /* entered by a call, and its red zone is not yet marked */
     ACTIVATION_SEEN = 2,                        /* steps have run in it, so cached stacks are still right */
@@ -18,7 +19,7 @@ typedef struct {
     RegisterSet undefined; /* the units that have an undefined bit */
     ULong activation;
     ULong ones[2];
-    ULong half_shadow_base; /* as a variable, VEX keeps it in a register and folds it into each address */
+    ULong half_shadow_base; /* SHADOW_BITS_BASE / 2. As a variable, VEX keeps it in a register for all addresses. */
     ULong steps_done;
     const struct Segment *checkpoint; /* the steps that are owed if a fault or a failed guard ends the block now */
     ULong signal_token;

@@ -19,7 +19,7 @@ typedef union {
     ULong u64[4];
 } __attribute__((aligned(16))) Bits;
 
-/* The shadow of one value. */
+/* origin[i] is for bytes 4i to 4i + 3, and means something only if one of them has an undefined bit. */
 typedef struct {
     Bits undefined;
     Origin origin[VALUE_MAX_SLOTS];

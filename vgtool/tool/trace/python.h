@@ -1,5 +1,5 @@
-/* The frames of a PythonStack. Everything returned here lives for the whole run, and equal strings are equal pointers.
- */
+/* Reads the Python part of a stack trace: the file, function and line of each frame. Everything returned here lives
+   for the whole run, and equal strings are equal pointers. */
 #ifndef UNDEFGRIND_TRACE_PYTHON_H
 #define UNDEFGRIND_TRACE_PYTHON_H
 

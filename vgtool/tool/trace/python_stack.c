@@ -65,7 +65,7 @@ static CodeOwner find_owner(const HChar *file, const HChar *function) {
 /* Finds the record with this hash, or adds one of `size` bytes for the caller to fill in. */
 static void *find_or_add(VgHashTable **table, UWord hash, SizeT size, Bool *is_new) {
     if (*table == NULL)
-        *table = VG_(HT_construct)("tensor.python");
+        *table = VG_(HT_construct)("undefgrind.python_stacks");
     VgHashNode *node = VG_(HT_lookup)(*table, hash);
     *is_new = node == NULL;
     if (*is_new) {

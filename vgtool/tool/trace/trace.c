@@ -1,6 +1,7 @@
 #include "trace/trace.h"
 
 #include "pub_tool_hashtable.h"
+#include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
@@ -49,6 +50,7 @@ static const Trace *intern(const Addr *ips, UInt depth, const PythonStack *pytho
         traces = VG_(HT_construct)("undefgrind.traces");
     Trace *trace = VG_(HT_lookup)(traces, hash);
     if (trace == NULL) {
+        tl_assert(depth >= 1 && depth <= DEEPEST_TRACE);
         trace = VG_(perm_malloc)(sizeof *trace + depth * sizeof(Addr), sizeof(Addr));
         *trace = (Trace){.hash = hash, .python = python, .epoch = epoch, .depth = depth};
         bytes_move(trace->ips, ips, depth * sizeof(Addr));

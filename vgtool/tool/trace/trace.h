@@ -1,4 +1,4 @@
-/* Call stacks, interned: equal stacks are the same pointer, and live for the whole run. */
+/* Takes the client's stack traces. They are interned: equal stacks are the same pointer, and live for the whole run. */
 #ifndef UNDEFGRIND_TRACE_TRACE_H
 #define UNDEFGRIND_TRACE_TRACE_H
 
@@ -26,9 +26,9 @@ const Trace *trace_of_thread(ThreadId tid);
    nearly every instruction of a program, and importing one framework would leave millions of whole stacks. */
 const Trace *trace_of_heap_call(ThreadId tid);
 
-/* The same for an instruction that reads or copies undefined data. *spent is 0 at first, and counts its different
-   stacks. Past a hundred it gets only its innermost native frames, or copying a struct's padding could fill memory with
-   them. */
+/* The same for an instruction that reads or copies undefined data. *spent starts at 0, and counts the new stacks
+   that this instruction has made. After a hundred it gets only its innermost native frames. Otherwise code that
+   copies a struct's padding from many places could fill memory with stacks. */
 const Trace *trace_for_history(ThreadId tid, UChar *spent);
 
 const Trace *trace_at(ThreadId tid, const CodePoint *point);

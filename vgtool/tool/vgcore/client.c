@@ -1,6 +1,7 @@
 #include "vgcore/client.h"
 
 #include "pub_tool_aspacemgr.h"
+#include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_vki.h"
 
@@ -20,6 +21,7 @@ static Addr address_limit;
 static void (*after_write)(Addr a, SizeT size);
 
 void client_init(Addr limit, void (*on_write)(Addr a, SizeT size)) {
+    tl_assert(limit != 0 && on_write != NULL);
     address_limit = limit;
     after_write = on_write;
 }

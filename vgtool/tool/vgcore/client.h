@@ -1,4 +1,4 @@
-/* Reads the client's memory without trusting it. */
+/* Reads and writes the client's memory without trusting it. A bad address gives False, and never crashes the tool. */
 #ifndef UNDEFGRIND_VGCORE_CLIENT_H
 #define UNDEFGRIND_VGCORE_CLIENT_H
 

@@ -1,5 +1,5 @@
-/* What the engine needs from Valgrind's core beyond its public headers: threads' registers, the address space, and
-   discarding translations. */
+/* What the tool needs from Valgrind's core beyond its public headers: a thread's registers, control of the address
+   space, and discarding translations. */
 #ifndef UNDEFGRIND_VGCORE_CORE_H
 #define UNDEFGRIND_VGCORE_CORE_H
 
@@ -17,8 +17,8 @@ Bool core_registered_stack(Addr sp, Addr *start, Addr *end);
 /* Makes the core refuse every client mapping at or above `limit`, and move hints there down. */
 void core_claim_addresses_from(Addr limit);
 
-/* Map behind the core's back, so only at claimed addresses. The memory is private, unreserved, and left out of core
-   dumps. With `fd` -1 it is zero. These return 0 or an errno value. */
+/* Maps memory without telling the core, so use it only at claimed addresses. The memory is private, unreserved, and
+   left out of core dumps. With `fd` -1 it is zero. Returns 0 or an errno value. */
 UWord core_map_claimed(Addr start, SizeT size, Int fd, Bool replace);
 void core_release_pages(Addr start, SizeT size);
 

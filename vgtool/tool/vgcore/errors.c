@@ -1,5 +1,6 @@
 #include "vgcore/errors.h"
 
+#include "pub_tool_libcassert.h"
 #include "pub_tool_vki.h"
 #include "pub_tool_errormgr.h"
 #include "pub_tool_gdbserver.h"
@@ -120,6 +121,7 @@ void errors_take_over(const ErrorManager *new_manager) {
 }
 
 void errors_init(void) {
+    tl_assert(manager != NULL);
     if (VG_(clo_default_supp))
         default_file_index = VG_(sizeXA)(VG_(clo_suppressions)) - 1;
     xml_init();

@@ -1,4 +1,5 @@
-/* A helper program that the client cannot see: no child to wait for, no signal, and no descriptor of the client's. */
+/* Starts a helper program, such as the describer, and talks to it over a socket. The client must not notice: it gets
+   no child to wait for and no signal, and the helper holds none of its descriptors. */
 #ifndef UNDEFGRIND_VGCORE_PROCESS_H
 #define UNDEFGRIND_VGCORE_PROCESS_H
 

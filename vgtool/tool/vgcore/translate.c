@@ -1,5 +1,6 @@
 #include "vgcore/translate.h"
 
+#include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_options.h"
 #include "pub_tool_tooliface.h"
@@ -90,6 +91,7 @@ static VexTranslateResult translate_shorter(VexTranslateArgs *arguments) {
 
 VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *asked) {
     prepare();
+    tl_assert(current.asked == NULL);
     current.asked = asked;
     current.is_fast = uses_fast_code = translate_makes_fast_code && generator->suits_host(&asked->archinfo_host);
     VexTranslateArgs arguments = *asked;
@@ -116,8 +118,9 @@ void __wrap_h_generic_calc_MAddF64(Double *result, Double *a, Double *b, Double 
     (uses_fast_code ? generator->multiply_add_64 : __real_h_generic_calc_MAddF64)(result, a, b, addend);
 }
 
-/* VEX has no public way to change its settings after it has started. */
+/* VEX has no public way to change its settings after it has started. It must not be in the middle of a translation. */
 IRSB *translate_decode_one(VexTranslateArgs *arguments) {
+    tl_assert(current.asked == NULL);
     VexControl usual = vex_control;
     vex_control.guest_max_insns = 1;
     vex_control.guest_chase = False;

@@ -1,4 +1,5 @@
-/* Stands between the core and VEX, through the linker's --wrap, for what the interface for tools leaves out. */
+/* Steps into the core's calls of VEX, with the linker's --wrap, to do what the interface for tools does not allow:
+   choose where a block ends, compile it with the tool's own back end, and decode a single instruction. */
 #ifndef UNDEFGRIND_VGCORE_TRANSLATE_H
 #define UNDEFGRIND_VGCORE_TRANSLATE_H
 

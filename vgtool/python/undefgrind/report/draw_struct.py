@@ -100,7 +100,7 @@ def _bytes_in_cell(size: int, most_cells: int) -> int:
 def _byte_cells(origin: Origin, start: int, end: int, most_cells: int, base: int = 0) -> list[_Cell]:
     """For the object's bytes start..end. Their titles count from `base`."""
     runs = origin.get("unwritten", [])
-    known_end = max(map(_run_end, runs), default=0) if len(runs) >= _MOST_RUNS or not runs else end
+    listed_end = max(map(_run_end, runs), default=0) if len(runs) >= _MOST_RUNS or not runs else end
     cells = []
     for low in range(start, end, step := _bytes_in_cell(end - start, most_cells)):
         high = min(low + step, end)
@@ -110,7 +110,7 @@ def _byte_cells(origin: Origin, start: int, end: int, most_cells: int, base: int
         elif unwritten:
             state = "unwritten" if unwritten >= high - low else "partly"
         else:
-            state = "written" if high <= known_end else "unknown"
+            state = "written" if high <= listed_end else "unknown"
         span = f"byte {low - base}" if high - low == 1 else f"bytes {low - base}..{high - 1 - base}"
         cells.append(_Cell(state, span))
     return cells

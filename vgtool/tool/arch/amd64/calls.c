@@ -1,4 +1,4 @@
-/* The System V calling convention. */
+/* Reads a call's arguments and return address, and emits a return, by the System V calling convention. */
 #include "arch/arch.h"
 
 #include "pub_tool_libcbase.h"

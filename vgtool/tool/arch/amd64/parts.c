@@ -43,7 +43,7 @@ Parts parts_whole_registers(Parts parts) {
     return parts | ((parts | parts >> 1) & 0x55555555) * 3;
 }
 
-/* It has a distance of 32 bits where 8 would do. */
+/* The branch encodes its distance in 32 bits where 8 would do. */
 Bool parts_branch_is_too_long(Addr ip, Addr following, Addr destination) {
     return following - ip >= 6 && destination - following + 100 < 200;
 }

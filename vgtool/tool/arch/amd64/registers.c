@@ -1,4 +1,4 @@
-/* The units in which the registers of amd64 are tracked. */
+/* Divides amd64's registers into the units in which they are tracked (see RegisterSet in arch/arch.h). */
 #include "arch/arch.h"
 
 #include "pub_tool_libcassert.h"

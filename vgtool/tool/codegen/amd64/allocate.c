@@ -2,6 +2,7 @@
 
 #include "arch/arch.h"
 #include "codegen/amd64/exits.h"
+#include "pub_tool_libcassert.h"
 
 /* Bit i stands for the register REG_RAX + i. */
 typedef UInt RealSet;
@@ -86,6 +87,7 @@ static Reg take_real(Reg value) {
         for (RealSet rest = suitable & ~busy_reals; rest != 0; rest &= rest - 1)
             if (victim == REG_NONE || locations[holders[first_of(rest)]].last_use > locations[victim].last_use)
                 victim = holders[first_of(rest)];
+        tl_assert(victim != REG_NONE);
         spill(victim);
     }
     Reg real = first_of(free_reals & suitable);

@@ -1,4 +1,4 @@
-/* Gives the virtual registers of `code` real ones in one pass, and encodes each instruction as it goes. */
+/* The register allocator. Gives the virtual registers of `code` real ones in one pass, and encodes as it goes. */
 #ifndef UNDEFGRIND_CODEGEN_AMD64_ALLOCATE_H
 #define UNDEFGRIND_CODEGEN_AMD64_ALLOCATE_H
 

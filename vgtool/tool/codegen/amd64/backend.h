@@ -14,7 +14,7 @@
 /* Whether the host has the instructions that the code uses: AVX2, FMA, BMI and LZCNT. */
 Bool backend_suits_host(const VexArchInfo *host);
 
-/* `block` is flat. `entry_ip` is what the guest's instruction pointer holds on entry, or 0 if that is not known.
+/* `block` is flat. `entry_ip` is what the guest's instruction pointer holds on entry, or 0 if that is uncertain.
    Returns the code, which is good until the next call and may be moved, or NULL. */
 const UChar *backend_compile(const IRSB *block, const VexTranslateArgs *arguments, Addr entry_ip, UInt *size);
 

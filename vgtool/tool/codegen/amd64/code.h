@@ -1,4 +1,5 @@
-/* A block as amd64 instructions over virtual registers, each of which is written once. */
+/* The back end's form of a block: a list of amd64 instructions over virtual registers, each of which is written
+   once. lower.h fills it from VEX's IR, allocate.h chooses real registers, and encode.h makes the bytes. */
 #ifndef UNDEFGRIND_CODEGEN_AMD64_CODE_H
 #define UNDEFGRIND_CODEGEN_AMD64_CODE_H
 

@@ -1,6 +1,7 @@
 #include "codegen/amd64/encode.h"
 
 #include "base/bytes.h"
+#include "pub_tool_libcassert.h"
 
 enum { SECTION_BYTES = 24000, MARGIN_BYTES = 64, MOST_JUMPS = 1024 };
 
@@ -163,5 +164,6 @@ Label encode_skip(HostCondition condition) {
 }
 
 void encode_land(Label skip) {
+    tl_assert(is_too_long || (skip.section == current && encode_here(current).offset - skip.offset < 128));
     starts[current][skip.offset - 1] = encode_here(current).offset - skip.offset;
 }

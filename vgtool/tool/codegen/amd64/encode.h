@@ -1,4 +1,5 @@
-/* Encodes instructions whose registers are the machine's. What rarely runs goes in a section of its own. */
+/* Encodes instructions, once their registers are real ones, as machine code. What rarely runs goes in the *cold*
+   section, which is placed after the *hot* one. */
 #ifndef UNDEFGRIND_CODEGEN_AMD64_ENCODE_H
 #define UNDEFGRIND_CODEGEN_AMD64_ENCODE_H
 

@@ -6,7 +6,7 @@
 #include "vgcore/translate.h"
 
 static const VexTranslateArgs *core;
-static Addr known_ip; /* what the guest state holds, or 0 */
+static Addr stored_ip; /* what the guest state holds, or 0 */
 static Label guard_tail;
 static Bool has_guard_tail;
 
@@ -37,7 +37,7 @@ UInt exits_code_for(IRJumpKind jump) {
 void exits_begin(const VexTranslateArgs *arguments, Addr entry_ip) {
     _Static_assert(__builtin_offsetof(VexGuestAMD64State, host_EvC_FAILADDR) == 0, "the jump is 3 bytes");
     core = arguments;
-    known_ip = entry_ip;
+    stored_ip = entry_ip;
     has_guard_tail = False;
     Address counter = state_address(ARCH_SLICE_COUNTER);
     encode_plain(&(HostInstruction){0xFF | DIGIT(1), .in_memory = True, .address = counter});
@@ -49,16 +49,16 @@ void exits_begin(const VexTranslateArgs *arguments, Addr entry_ip) {
 /* Writes only as much as changes. */
 static void store_ip(Addr ip) {
     Opcode opcode = 0xC7 | WIDE | IMMEDIATE_32;
-    if (known_ip != 0 && (ip ^ known_ip) >> 8 == 0) {
+    if (stored_ip != 0 && (ip ^ stored_ip) >> 8 == 0) {
         opcode = 0xC6 | IMMEDIATE_8;
-    } else if (known_ip != 0 && (ip ^ known_ip) >> 32 == 0) {
+    } else if (stored_ip != 0 && (ip ^ stored_ip) >> 32 == 0) {
         opcode = 0xC7 | IMMEDIATE_32;
     } else if (!fits_32((Long)ip)) {
         encode_constant(REG_RAX, ip);
         encode_store(state_address(ARCH_IP), REG_RAX, sizeof ip);
         return;
     }
-    if (ip != known_ip || ip == 0)
+    if (ip != stored_ip || ip == 0)
         encode_plain(
             &(HostInstruction){opcode, .in_memory = True, .address = state_address(ARCH_IP), .immediate = (Long)ip});
 }
@@ -72,7 +72,7 @@ static void store_target(const HostInstruction *instruction) {
 
 void exits_encode_set_ip(const HostInstruction *instruction) {
     store_target(instruction);
-    known_ip = instruction->rm != REG_NONE ? 0 : instruction->immediate;
+    stored_ip = instruction->rm != REG_NONE ? 0 : instruction->immediate;
 }
 
 /* Other code uses SSE, which is slow while the upper halves of the vector registers are in use. */

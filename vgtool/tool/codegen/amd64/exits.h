@@ -6,7 +6,7 @@
 
 #include "libvex.h"
 
-/* The code by which the scheduler knows a kind of jump, or 0 if it is not known here. */
+/* The number that tells the core's scheduler of this kind of jump, or 0 if this back end does not support the kind. */
 UInt exits_code_for(IRJumpKind jump);
 
 /* Encodes the block's entry. */

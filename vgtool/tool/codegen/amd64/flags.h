@@ -1,4 +1,5 @@
-/* VEX records the flags in four words of the guest state, at nearly every instruction. */
+/* Removes needless writes of the flags. VEX records them in four words of the guest state, at nearly every
+   instruction. */
 #ifndef UNDEFGRIND_CODEGEN_AMD64_FLAGS_H
 #define UNDEFGRIND_CODEGEN_AMD64_FLAGS_H
 

@@ -1,5 +1,6 @@
-/* The block's temporaries while instructions are selected. A pure operation is lowered when its result is first needed,
-   so one that only feeds an address or a condition costs nothing of its own. */
+/* Tracks which register holds each of the block's temporaries while instructions are selected. A pure operation is
+   lowered only when its result is first needed, so one that just feeds an address or a condition costs nothing
+   extra. */
 #ifndef UNDEFGRIND_CODEGEN_AMD64_VALUE_H
 #define UNDEFGRIND_CODEGEN_AMD64_VALUE_H
 

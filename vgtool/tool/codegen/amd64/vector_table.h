@@ -1,4 +1,4 @@
-/* The vector operations that are one instruction on two vectors, or on a vector and a count. */
+/* Gives the opcode for each vector operation that is one instruction on two vectors, or on a vector and a count. */
 #ifndef UNDEFGRIND_CODEGEN_AMD64_VECTOR_TABLE_H
 #define UNDEFGRIND_CODEGEN_AMD64_VECTOR_TABLE_H
 

@@ -1,4 +1,5 @@
-/* Dirty helpers, by the effects that VEX declares for them. */
+/* The general rules for *dirty* helpers: VEX's functions that access registers or memory besides their arguments.
+   VEX declares what each reads and writes, and any undefined input makes all outputs undefined. */
 #include "rules/amd64/helpers.h"
 
 #include "shadow/shadow.h"

@@ -1,4 +1,4 @@
-/* The helpers that compute flags and conditions. */
+/* The rules for VEX's helpers that compute the flags, or a condition, from the four words of rules/amd64/thunk.h. */
 #include "rules/amd64/thunk.h"
 
 enum { FIRST_WITH_TWO_WIDTHS = 1 + 4 * (ANDN - ADD) };

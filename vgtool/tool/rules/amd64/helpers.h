@@ -29,7 +29,7 @@ RuleKind rule_aes_round, rule_aes_key;
 /* strings.c */
 RuleKind rule_compare_strings;
 
-/* Starts a dirty helper's rule: makes all that the helper writes defined, or undefined if there is a suspect. */
+/* Makes all that a dirty helper writes undefined if `choice` holds an origin, and otherwise defined. */
 void dirty_write_all(const Step *step, const OriginChoice *choice);
 
 /* The start of the memory that the helper touches, or 0 if that has no shadow, so that the helper will fault. */

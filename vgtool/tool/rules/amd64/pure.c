@@ -1,7 +1,8 @@
-/* The pure helpers that need more than a rule for an operation. */
+/* The rules for those of VEX's pure helpers that no operation's rule fits, such as pdep, pext and rcl. */
 #include "rules/amd64/helpers.h"
 
-/* Pairs each bit of the mask with a packed bit. Those up to the mask's first undefined bit are known. */
+/* pdep and pext pair each set bit of the mask with a packed bit. From the mask's first undefined bit on, the pairing
+   is uncertain, so the result is undefined. */
 static void move_by_mask(const Step *step, Bool deposits) {
     ULong source = operand_undefined(step, 0);
     Partial mask = operand_word(step, 1);

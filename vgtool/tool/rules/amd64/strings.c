@@ -53,7 +53,7 @@ static Partial is_valid(const String *string, UInt i) {
     return word_field(string->valid, i, 1);
 }
 
-/* The suspect is the first garbage in an element that may belong to the string. */
+/* Also adds to `choice` an undefined length, or else the first undefined element that may belong to the string. */
 static void read_string(const Step *step, UInt offset_operand, UInt length_operand, String *string,
                         OriginChoice *choice) {
     UInt control = step->value[CONTROL]->u32[0];

@@ -1,5 +1,5 @@
-/* The flags. VEX keeps the last instruction that set them as four words: its kind and width, two operands or results,
-   and the old flags or carry. Its helpers compute a flag from these when it is wanted. */
+/* Works out which undefined bits can change a flag. VEX does not compute the flags when an instruction sets them. It
+   stores a *thunk* of four words: the instruction's kind and width, two operands or results, and the old flags. */
 #ifndef UNDEFGRIND_RULES_AMD64_THUNK_H
 #define UNDEFGRIND_RULES_AMD64_THUNK_H
 
