@@ -61,7 +61,7 @@ class TestWording:
         assert f"ERROR SUMMARY: {total} errors from 7 contexts" in run.stderr
 
     def test_the_banner_disclaims_leaks_once(self, run):
-        assert run.stderr.count("does not check for leaks or out-of-bounds accesses") == 1
+        assert run.stderr.count("does not check for leaks unless you add --check=leaks") == 1
 
     def test_a_buffer_blames_a_member_before_padding(self, run):
         finding = run.finding_at(marked(USES, "USE write"))

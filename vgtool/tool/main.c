@@ -14,6 +14,7 @@
 #include "events/direct_calls.h"
 #include "events/events.h"
 #include "events/heap.h"
+#include "events/leaks.h"
 #include "frameworks/adapter.h"
 #include "frameworks/openmp.h"
 #include "hooks/hook_sites.h"
@@ -74,17 +75,20 @@ static void post_clo_init(void) {
             "there is no room for shadow memory (errno %lu). It takes 26 TiB of addresses, though little "
             "memory: lift the hard limits of `ulimit -v` and `ulimit -d`, and do not set vm.overcommit_memory to 2",
             error);
+    heap_post_clo_init();
     naming_init();
     origins_init();
     direct_calls_init();
     instrument_set_replacer(direct_calls_replace_block);
     adapters_init();
+    leaks_post_clo_init();
     translate_init(hooks_scan_objects, hook_sites_has, &codegen);
 }
 
 static void fini(Int exit_code) {
     preload_check_at_exit();
     pools_fini();
+    leaks_fini();
     report_fini(exit_code);
 }
 

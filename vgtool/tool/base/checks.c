@@ -14,6 +14,7 @@ static const struct {
     UInt check;
     const HChar *usage;
 } words[] = {
+    {"leaks", CHECK_LEAKS, "blocks that are never freed"},
     {"all", 0, "every check in this list"},
 };
 enum { N_WORDS = sizeof words / sizeof *words };

@@ -7,6 +7,7 @@
 #include "valgrind.h"
 
 #include "events/events.h"
+#include "events/leaks.h"
 #include "finding/report.h"
 #include "memory/blocks.h"
 #include "memory/owner.h"
@@ -61,6 +62,8 @@ static void add_chunk(ThreadId tid, VgHashTable *table, Chunk given, Bool is_zer
     *chunk = given;
     chunk->born = trace_of_thread(tid);
     VG_(HT_add_node)(table, chunk);
+    blocks_usage.blocks++;
+    blocks_usage.bytes += chunk->size;
     lay(tid, chunk, NULL);
     if (chunk->size != 0)
         (is_zeroed ? shadow_mark_defined : shadow_mark_fresh)(chunk->start, chunk->size);
@@ -216,6 +219,21 @@ static void handle_pool_request(ThreadId tid, Pool *pool, const UWord *arguments
         pool->anchor = arguments[2];
         VG_(HT_add_node)(pools, pool);
     }
+}
+
+static void visit_table(VgHashTable *table, ObjectVisitor visit) {
+    VG_(HT_ResetIter)(table);
+    for (const Chunk *chunk; (chunk = VG_(HT_Next)(table)) != NULL;)
+        visit(&(Object){OBJECT_POOL, chunk->start, chunk->size, .born = chunk->born});
+}
+
+void chunks_visit_live(ObjectVisitor visit) {
+    if (pools == NULL)
+        return;
+    visit_table(blocks, visit);
+    VG_(HT_ResetIter)(pools);
+    for (const Pool *pool; (pool = VG_(HT_Next)(pools)) != NULL;)
+        visit_table(pool->chunks, visit);
 }
 
 Bool chunks_handle_request(ThreadId tid, const UWord *arguments, UWord *result) {

@@ -7,6 +7,7 @@
 #include "pub_tool_tooliface.h"
 
 #include "base/bytes.h"
+#include "base/checks.h"
 #include "finding/report.h"
 #include "memory/blocks.h"
 #include "origin/flow.h"
@@ -17,9 +18,10 @@ enum { NO_FILL = -1 };
 
 static Int malloc_fill = NO_FILL;
 static Int free_fill = NO_FILL;
+static Long freelist_bytes = -1; /* unless it is given */
 
 Bool heap_process_option(const HChar *option) {
-    return VG_BINT_CLO(option, "--freelist-vol", blocks_quarantine_bytes, 0, 10LL << 30) ||
+    return VG_BINT_CLO(option, "--freelist-vol", freelist_bytes, 0, 10LL << 30) ||
            VG_BHEX_CLO(option, "--malloc-fill", malloc_fill, 0, 0xFF) ||
            VG_BHEX_CLO(option, "--free-fill", free_fill, 0, 0xFF) ||
            VG_(replacement_malloc_process_cmd_line_option)(option);
@@ -114,4 +116,13 @@ void heap_pre_clo_init(void) {
                                         .free = heap_free,
                                         .usable_size = usable_size,
                                         .red_zone_bytes = BLOCK_ALIGNMENT});
+}
+
+/* A pointer that is left to a freed block would keep the next block there from counting as lost. */
+void heap_post_clo_init(void) {
+    enum { MEMCHECKS_FREELIST_BYTES = 20000000 };
+    if (freelist_bytes >= 0)
+        blocks_quarantine_bytes = freelist_bytes;
+    else if (check_is_on(CHECK_LEAKS))
+        blocks_quarantine_bytes = MEMCHECKS_FREELIST_BYTES;
 }

@@ -5,6 +5,7 @@
 #include "pub_tool_basics.h"
 
 void heap_pre_clo_init(void);
+void heap_post_clo_init(void);
 Bool heap_process_option(const HChar *option);
 
 /* These return NULL if there is no room. */

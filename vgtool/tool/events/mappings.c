@@ -6,6 +6,7 @@
 #include "events/events.h"
 #include "hooks/hook_sites.h"
 #include "instrument/speculation.h"
+#include "leaks/roots.h"
 #include "lookahead/lookahead.h"
 #include "origin/flow.h"
 #include "origin/source.h"
@@ -38,6 +39,7 @@ static void on_unmap(Addr a, SizeT size) {
         return;
     region_remove(a, size);
     hook_sites_forget(a, size);
+    roots_forget_stacks(a, size);
     sources_forget_mappings();
     shadow_reset_pages(a, size);
 }

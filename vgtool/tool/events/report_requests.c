@@ -4,9 +4,9 @@
 #include "memcheck.h"
 #include "undefgrind.h"
 
+#include "events/leaks.h"
 #include "finding/counts.h"
 #include "output/monitor.h"
-#include "output/options.h"
 #include "vgcore/client.h"
 
 /* The malloc replacement of later versions sends this. */
@@ -44,16 +44,10 @@ Bool report_handle_request(ThreadId tid, const UWord *arguments, UWord *result) 
     case VG_USERREQ__GDB_MONITOR_COMMAND: /* the core passes on what it does not know */
         *result = monitor_command(tid, (const HChar *)arguments[1]);
         return *result != 0;
-    case VG_USERREQ__DO_LEAK_CHECK:
-    case VG_USERREQ__COUNT_LEAKS:
-    case VG_USERREQ__COUNT_LEAK_BLOCKS:
-        options_note_leak_request();
-        *result = 0;
-        return True;
     case REQUEST_VERIFY_ALIGNMENT:
         *result = 0;
         return True;
     default:
-        return False;
+        return leaks_handle_request(tid, arguments, result);
     }
 }

@@ -6,6 +6,7 @@
 #include "pub_tool_vkiscnums.h"
 
 #include "events/events.h"
+#include "events/leaks.h"
 #include "finding/report.h"
 #include "output/run.h"
 #include "shadow/shadow.h"
@@ -61,6 +62,7 @@ static void on_register_read(CorePart part, ThreadId tid, const HChar *what, Ptr
 static void before_syscall(ThreadId tid, UInt number, UWord *arguments, UInt n_arguments) {
     (void)n_arguments;
     resources_before_syscall(number, arguments);
+    leaks_before_syscall(tid, number);
     if (number == __NR_execve || number == __NR_execveat)
         report_before_exec(tid, arguments[number == __NR_execveat]);
 }

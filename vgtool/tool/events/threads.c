@@ -3,6 +3,7 @@
 #include "pub_tool_tooliface.h"
 
 #include "events/events.h"
+#include "events/leaks.h"
 #include "hooks/hook_sites.h"
 #include "instrument/plan.h"
 #include "instrument/speculation.h"
@@ -31,6 +32,7 @@ static void on_stop(ThreadId tid, ULong blocks_done) {
 static void on_first_instruction(ThreadId tid) {
     thread_on_first_instruction(tid);
     hook_sites_forget_thread(tid);
+    leaks_on_first_instruction(tid);
     preload_check_at_start();
 }
 

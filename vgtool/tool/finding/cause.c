@@ -54,7 +54,11 @@ static void set_fingerprints(Fingerprints *out, Identity identity) {
     }
 }
 
-static Cause *find_cause(Identity identity) {
+Cause *cause_of(Identity identity) {
+    if (causes == NULL) {
+        causes = VG_(HT_construct)("report.causes");
+        fingerprints = VG_(HT_construct)("report.fingerprints");
+    }
     Cause *cause = VG_(HT_lookup)(causes, identity.cause);
     if (cause == NULL) {
         cause = VG_(calloc)("report.cause", 1, sizeof *cause);
@@ -132,11 +136,8 @@ static Identity describe_use(CauseSite *cause_site, const Use *use) {
 }
 
 const CauseSite *cause_site_find(UWord key, const Use *use, Place place) {
-    if (cause_sites == NULL) {
+    if (cause_sites == NULL)
         cause_sites = VG_(HT_construct)("finding.cause_sites");
-        causes = VG_(HT_construct)("report.causes");
-        fingerprints = VG_(HT_construct)("report.fingerprints");
-    }
     CauseSite *cause_site = VG_(HT_lookup)(cause_sites, key);
     if (cause_site == NULL) {
         cause_site = VG_(calloc)("finding.cause_site", 1, sizeof *cause_site);
@@ -145,7 +146,7 @@ const CauseSite *cause_site_find(UWord key, const Use *use, Place place) {
         cause_site->is_one_use = leaks_secret(use, place);
         if (cause_site->is_one_use)
             identity_add_use(&identity, use);
-        cause_site->cause = find_cause(identity);
+        cause_site->cause = cause_of(identity);
         VG_(HT_add_node)(cause_sites, cause_site);
     }
     return cause_site;

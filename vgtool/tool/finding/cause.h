@@ -7,6 +7,7 @@
 
 #include "finding/finding.h"
 #include "finding/fingerprint_v1.h"
+#include "finding/identity.h"
 
 /* One root cause, which is one finding. */
 typedef struct Cause {
@@ -41,6 +42,9 @@ typedef struct CauseSite {
     Frames born_frames;
     const Trace *freed_read; /* the first read, if the memory was free then */
 } CauseSite;
+
+/* Makes it the first time. */
+Cause *cause_of(Identity identity);
 
 /* For Occurrence.cause_sites. */
 static inline const CauseSite *cause_site_at(const XArray *cause_sites, Word index) {

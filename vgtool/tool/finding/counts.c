@@ -25,6 +25,7 @@ void counts_reset(void) {
         entry->uses = entry->uses_summarised = entry->contexts = 0;
     }
     suppression_cache_clear();
+    finding_counts.further_contexts = 0;
     finding_counts.uses = finding_counts.suppressed = finding_counts.faults = 0;
     counts_begin_scope(finding_counts.scope_name);
 }

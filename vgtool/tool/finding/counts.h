@@ -8,6 +8,7 @@
 typedef struct {
     XArray *findings; /* Cause *, in the order of their reports */
     ULong uses, suppressed;
+    ULong further_contexts; /* loss records that are errors, beyond the first of each cause */
     UInt faults;
     Bool names_lost; /* the open records of the report file say that the describer failed */
 

@@ -120,7 +120,7 @@ Finding *finding_new(const Use *use, const Occurrence *seen) {
         object_at(seen->tid, seen->address, &object);
         if (object.kind != OBJECT_UNKNOWN)
             set_object(finding, &object, 8 * (seen->address - object.start));
-    } else {
+    } else if (use->kind != FINDING_LEAK) {
         trace_origin(finding);
     }
     return finding;

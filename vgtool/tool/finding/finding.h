@@ -57,6 +57,7 @@ typedef struct {
 typedef struct {
     Use use;
     Occurrence seen;
+    const struct Leak *leak; /* NULL unless it is a FINDING_LEAK */
     const Fingerprints *fingerprints;
     const HChar *fingerprint_v1, *test, *suppression; /* each may be NULL, as may `fingerprints` */
 
@@ -102,7 +103,7 @@ Bool member_is_also_unwritten(const Member *member);
 void finding_add_bits(Buffer *out, const Finding *finding);
 
 /* As in the JSON. */
-const HChar *finding_kind_name(FindingKind kind);
+const HChar *finding_kind_name(FindingKind kind); /* not for a leak */
 const HChar *object_kind_name(ObjectKind kind);
 
 #endif

@@ -157,6 +157,14 @@ void identity_add_use(Identity *identity, const Use *use) {
     identity->cause = hash_word(identity->cause, identity->source);
 }
 
+Identity identity_of_leak(const HChar *kind, const Trace *born, Bool python_line_is_enough) {
+    Identity identity = new_identity();
+    add_name(&identity, kind);
+    add_site(&identity, born, python_line_is_enough);
+    identity.cause = identity.source;
+    return identity;
+}
+
 Identity identity_of_use(const Use *use) {
     Identity identity = new_identity();
     add_name(&identity, use->kind == FINDING_INVALID_FREE ? "free" : "unknown");

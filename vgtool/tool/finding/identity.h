@@ -26,6 +26,9 @@ void identity_add_use(Identity *identity, const Use *use);
 /* For a bad free, or a value of unknown origin. */
 Identity identity_of_use(const Use *use);
 
+/* For the blocks of one kind of leak. Neither their sizes nor their types count, since both vary with the input. */
+Identity identity_of_leak(const HChar *kind, const Trace *born, Bool python_line_is_enough);
+
 /* "busy_ticks" for "[].busy_ticks". Accepts NULL. */
 const HChar *path_within_element(const HChar *pattern);
 

@@ -12,6 +12,7 @@ typedef enum {
     FINDING_CLIENT_CHECK,
     FINDING_DEVICE_COPY,
     FINDING_INVALID_FREE,
+    FINDING_LEAK, /* of any of the four kinds: see finding/leak.h */
 } FindingKind;
 
 /* A use of a value of `size` bytes that has undefined bits. `parameter` is a system call's, as in "write(fd)", or NULL.

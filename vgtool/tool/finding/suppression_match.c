@@ -135,6 +135,33 @@ Suppression *suppression_for_cause_site(const Use *use, const CauseSite *cause_s
     return NULL;
 }
 
+Suppression *suppression_for_leak(LeakKind kind, const Trace *born, const CauseSite *cause_site) {
+    for (Word i = VG_(sizeXA)(suppressions()); i-- > 0;) {
+        Suppression *entry = entry_at(i);
+        if (!leak_set_has(entry->leak_kinds, kind))
+            continue;
+        if (cause_site != NULL
+                ? conditions_hold(entry, cause_site) && stack_matches(entry, born)
+                : VG_(sizeXA)(entry->conditions) == 0 && frames_match(entry->frames, frames_as_symbols(born, False)))
+            return entry;
+    }
+    return NULL;
+}
+
+Bool suppressions_have_leaks(LeakKind kind) {
+    for (Word i = 0; i < VG_(sizeXA)(suppressions()); i++) {
+        if (!entry_at(i)->is_default && leak_set_has(entry_at(i)->leak_kinds, kind))
+            return True;
+    }
+    return False;
+}
+
+void suppression_generate_for_leak(Buffer *out, LeakKind kind, const CauseSite *cause_site) {
+    buffer_add(out, "{\n   <insert_a_suppression_name_here>\n   undefgrind:Leak\n");
+    VG_(xaprintf)(out, "   match-leak-kinds: %s\n", leak_kind_names[kind].in_options);
+    VG_(xaprintf)(out, "   fingerprint:%s\n   ...\n}\n", cause_site->cause->fingerprints.current);
+}
+
 /* What a line cannot hold becomes a wildcard. */
 static void add_condition(Buffer *out, const HChar *prefix, const HChar *name) {
     VG_(xaprintf)(out, "   %s:", prefix);

@@ -5,6 +5,7 @@
 #include "pub_tool_options.h"
 #include "pub_tool_seqmatch.h"
 
+#include "base/checks.h"
 #include "finding/sink.h"
 #include "vgcore/output.h"
 
@@ -39,7 +40,7 @@ static const KindName kind_names[] = {
     {"Addr?*", KIND_FREED_READ, 0, False},
     {"DeviceCopy", 1 << FINDING_DEVICE_COPY, 0, True},
     {"Any", KINDS_OF_USES, 0, True},
-    {.name = "Leak"},
+    {"Leak", KIND_LEAK, 0, False},
     {.name = "Jump"},
     {.name = "Overlap"},
     {.name = "Mempool"},
@@ -165,9 +166,21 @@ static Bool parse_line(const HChar *text, SuppressionLine *line) {
     return False;
 }
 
+/* Takes the line if it says which kinds of leak the entry is for. */
+static Bool read_leak_kinds(const Reader *reader, Suppression *entry) {
+    static const HChar prefix[] = "match-leak-kinds:";
+    if (entry->kinds != KIND_LEAK || !string_starts_with(reader->line, prefix))
+        return False;
+    if (!leak_kinds_parse(skip_spaces(reader->line + sizeof prefix - 1), &entry->leak_kinds))
+        refuse(reader, LEAK_KINDS_USAGE);
+    return True;
+}
+
 static void read_lines(Reader *reader, Suppression *entry, Bool ours) {
     Bool takes_parameter = entry->kinds == 1 << FINDING_SYSCALL_PARAM, specific = False;
     for (; advance_in_entry(reader); takes_parameter = False) {
+        if (read_leak_kinds(reader, entry))
+            continue;
         SuppressionLine line;
         Bool is_parsed = parse_line(reader->line, &line);
         if (takes_parameter && !is_parsed) {
@@ -187,6 +200,8 @@ static void read_lines(Reader *reader, Suppression *entry, Bool ours) {
             refuse(reader, is_parsed ? "a frame (conditions go before the frames)" : "fun:, obj:, src:, ... or }");
         if (is_condition && *line.pattern == '\0')
             refuse(reader, "a name after the colon");
+        if (line.kind == LINE_FINGERPRINT && entry->kinds == KINDS_OF_USES)
+            entry->leak_kinds = ALL_LEAK_KINDS;
         specific |= line.kind != LINE_ANY_FRAMES;
         /* As in Memcheck, frames beyond --num-callers do not count. */
         if (is_condition || VG_(sizeXA)(entry->frames) < VG_(clo_backtrace_size))
@@ -211,12 +226,13 @@ static Bool read_entry(Reader *reader, Bool is_default) {
     Bool ours = names_tool(reader->line, "undefgrind");
     Bool for_core = names_tool(reader->line, "CoreError");
     const KindName *kind = ours || names_tool(reader->line, "Memcheck") ? find_kind(reader, ours) : NULL;
-    if (kind == NULL || kind->kinds == 0) {
+    if (kind == NULL || kind->kinds == 0 || (kind->kinds == KIND_LEAK && !check_is_on(CHECK_LEAKS))) {
         while (advance_in_entry(reader))
             continue;
         return for_core;
     }
     entry.kinds = kind->kinds;
+    entry.leak_kinds = kind->kinds == KIND_LEAK ? ALL_LEAK_KINDS : 0;
     entry.value_size = kind->value_size;
     entry.conditions = VG_(newXA)(VG_(malloc), "report.conditions", VG_(free), sizeof(SuppressionLine));
     entry.frames = VG_(newXA)(VG_(malloc), "report.frames", VG_(free), sizeof(SuppressionLine));

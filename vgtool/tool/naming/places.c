@@ -56,8 +56,9 @@ static Bool ask_about(QuestionKind kind, Place place) {
         .seen_start = source->unwritten.start,
         .seen_end = source->unwritten.end,
     };
-    if (source->first_word != 0 && source->read != NULL)
-        facts.first_word = module_of_constant(source->read->epoch, source->first_word);
+    DiEpoch epoch = source->read != NULL ? source->read->epoch : VG_(current_DiEpoch)();
+    if (source->first_word != 0)
+        facts.first_word = module_of_constant(epoch, source->first_word);
     question_add(&facts, sizeof facts);
     question_add_string(object->type);
     question_add_string(born != NULL ? frame_symbol(born->epoch, born->ips[first_frame(born)]) : NULL);

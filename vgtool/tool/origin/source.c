@@ -78,6 +78,10 @@ static UWord first_word(const Object *object) {
     return client_read(&word, object->start, sizeof word) && points_into_file(word) ? word : 0;
 }
 
+Source source_of_unread(const Object *object) {
+    return (Source){.object = *object, .first_word = first_word(object)};
+}
+
 static ULong hash_shadow(ULong hash, Span span) {
     Addr a = span.start;
     for (; a + 16 <= span.end; a += 16)

@@ -54,6 +54,9 @@ Bool origin_explain(Origin origin, Provenance *provenance);
 /* The same source and offset, without the cost of the history. Returns NULL if the origin is unknown. */
 const Source *origin_source(Origin origin, ULong *bit_offset);
 
+/* For naming a block whatever it holds, such as a lost one. No origin leads to the result. */
+Source source_of_unread(const Object *object);
+
 /* Something has been mapped or unmapped. */
 void sources_forget_mappings(void);
 

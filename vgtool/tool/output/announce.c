@@ -47,6 +47,13 @@ static void print_xml(const Finding *finding, UInt unique) {
     buffer_free(xml);
 }
 
+void announce_print(const Finding *finding, const HChar *text, UInt unique) {
+    if (VG_(clo_xml))
+        print_xml(finding, unique);
+    else
+        print_text(finding, text);
+}
+
 void announce_lost_names(void) {
     static HChar *said;
     const HChar *trouble = naming_trouble();
@@ -75,7 +82,6 @@ static void write_site(const CauseSite *cause_site) {
 }
 
 static void write_new(Cause *cause, const Finding *finding, const HChar *text) {
-    cause->unique = announce_next_unique();
     cause->message = string_copy(finding_note(finding, 0)->sentence);
     cause->place = text_place(finding->use.where);
     cause->text = string_copy(text);
@@ -83,10 +89,10 @@ static void write_new(Cause *cause, const Finding *finding, const HChar *text) {
     Buffer *record = report_file_begin("finding");
     json_write_finding(record, finding, text);
     report_file_commit(record);
-    if (VG_(clo_xml))
-        print_xml(finding, cause->unique);
-    else
-        print_text(finding, text);
+    if (finding->leak != NULL) /* the options choose which of its loss records are printed */
+        return;
+    cause->unique = announce_next_unique();
+    announce_print(finding, text, cause->unique);
     announce_lost_names();
     pause_due = True;
 }
@@ -98,7 +104,7 @@ static void write_finding(const CauseSite *cause_site, Finding *finding, Bool is
     VG_(xaprintf)(finding_counts.scope_text, "%s%s", finding_counts.scope_causes > 1 ? "\n" : "", buffer_string(text));
     if (is_new) {
         write_new(cause_site->cause, finding, buffer_string(text));
-    } else if (finding_counts.scope_name != NULL) {
+    } else if (finding_counts.scope_name != NULL || finding->leak != NULL) {
         Buffer *record = report_file_begin("repeat");
         json_write_repeat(record, finding);
         report_file_commit(record);

@@ -6,6 +6,9 @@
 
 extern const FindingSink announce_sink;
 
+/* Prints it in the XML, or else prints its text in the log. */
+void announce_print(const Finding *finding, const HChar *text, UInt unique);
+
 /* If the describer has failed, says so in the log and in the report file. It is not an error of the client's. */
 void announce_lost_names(void);
 

@@ -3,6 +3,7 @@
 #include "pub_tool_debuginfo.h"
 
 #include "naming/frame_kind.h"
+#include "output/explain_leak.h"
 #include "output/history.h"
 #include "output/phrases.h"
 
@@ -29,6 +30,8 @@ static HChar *make_headline(const Finding *finding) {
         break;
     case FINDING_INVALID_FREE:
         buffer_add(out, "Invalid free() / delete / delete[] / realloc()");
+        break;
+    case FINDING_LEAK: /* explain_leak words it */
         break;
     }
     return buffer_finish(out);
@@ -222,6 +225,10 @@ static void explain_origin(Finding *finding, Buffer *out) {
 }
 
 void explain(Finding *finding) {
+    if (finding->leak != NULL) {
+        explain_leak(finding);
+        return;
+    }
     Buffer *out = buffer_new();
     finding->headline = make_headline(finding);
     if (finding->use.kind == FINDING_INVALID_FREE) {

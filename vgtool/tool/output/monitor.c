@@ -4,6 +4,7 @@
 #include "pub_tool_mallocfree.h"
 
 #include "output/explain.h"
+#include "output/leak_monitor.h"
 #include "output/summary.h"
 #include "output/writers.h"
 #include "shadow/shadow.h"
@@ -23,6 +24,9 @@ static const HChar help[] = "\n"
                             "        the same, as Memcheck spells it\n"
                             "  findings\n"
                             "        lists the findings so far, with their numbers of uses\n"
+                            "  leak_check [full*|summary] [kinds <set>|reachable|possibleleak*|definiteleak]\n"
+                            "             [heuristics <set>] [increased*|changed|new|any] [unlimited*|limited <n>]\n"
+                            "        searches for leaks now, with --check=leaks; * marks a default\n"
                             "\n";
 
 typedef struct {
@@ -117,7 +121,7 @@ static Bool run_command(ThreadId tid, HChar *command) {
         summary_print_findings(VG_(gdb_printf));
         break;
     case LEAK_CHECK:
-        VG_(gdb_printf)("undefgrind does not check for leaks: they remain Memcheck's job\n");
+        monitor_leak_check(tid, &rest);
         break;
     default:
         break;

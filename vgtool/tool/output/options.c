@@ -8,6 +8,8 @@
 #include "pub_tool_options.h"
 
 #include "base/buffer.h"
+#include "base/checks.h"
+#include "leaks/options.h"
 
 ReportOptions report_options;
 
@@ -16,29 +18,30 @@ typedef struct {
     const HChar *values;  /* separated by '|'; NULL for any */
     const HChar *as_here; /* the value that asks for what happens anyway, or NULL */
     const HChar *given;   /* the last use, unless it had that value */
+    OptionalCheck check;  /* the one with which it has its effect, or 0 */
 } MemcheckOption;
 
 static MemcheckOption memcheck_options[] = {
-    {"--leak-check", "no|summary|yes|full", "no", NULL},
-    {"--leak-resolution", "low|med|high", NULL, NULL},
-    {"--show-leak-kinds", NULL, "none", NULL},
-    {"--errors-for-leak-kinds", NULL, "none", NULL},
-    {"--leak-check-heuristics", NULL, NULL, NULL},
-    {"--show-reachable", "no|yes", "no", NULL},
-    {"--show-possibly-lost", "no|yes", "no", NULL},
-    {"--xtree-leak", "no|yes", "no", NULL},
-    {"--xtree-leak-file", NULL, NULL, NULL},
-    {"--undef-value-errors", "no|yes", "yes", NULL},
-    {"--track-origins", "no|yes", "yes", NULL},
-    {"--partial-loads-ok", "no|yes", "yes", NULL},
-    {"--expensive-definedness-checks", "no|auto|yes", "yes", NULL},
-    {"--freelist-big-blocks", NULL, NULL, NULL},
-    {"--workaround-gcc296-bugs", "no|yes", "no", NULL},
-    {"--ignore-ranges", NULL, NULL, NULL},
-    {"--ignore-range-below-sp", NULL, NULL, NULL},
-    {"--keep-stacktraces", "alloc|free|alloc-and-free|alloc-then-free|none", "alloc-and-free", NULL},
-    {"--show-mismatched-frees", "no|yes", "no", NULL},
-    {"--show-realloc-size-zero", "no|yes", "no", NULL},
+    {"--leak-check", "no|summary|yes|full", "no", .check = CHECK_LEAKS},
+    {"--leak-resolution", "low|med|high", NULL, .check = CHECK_LEAKS},
+    {"--show-leak-kinds", NULL, "none", .check = CHECK_LEAKS},
+    {"--errors-for-leak-kinds", NULL, "none", .check = CHECK_LEAKS},
+    {"--leak-check-heuristics", NULL, NULL, .check = CHECK_LEAKS},
+    {"--show-reachable", "no|yes", "no", .check = CHECK_LEAKS},
+    {"--show-possibly-lost", "no|yes", "no", .check = CHECK_LEAKS},
+    {"--xtree-leak", "no|yes", "no", .check = 0},
+    {"--xtree-leak-file", NULL, NULL, .check = 0},
+    {"--undef-value-errors", "no|yes", "yes", .check = 0},
+    {"--track-origins", "no|yes", "yes", .check = 0},
+    {"--partial-loads-ok", "no|yes", "yes", .check = 0},
+    {"--expensive-definedness-checks", "no|auto|yes", "yes", .check = 0},
+    {"--freelist-big-blocks", NULL, NULL, .check = 0},
+    {"--workaround-gcc296-bugs", "no|yes", "no", .check = 0},
+    {"--ignore-ranges", NULL, NULL, .check = 0},
+    {"--ignore-range-below-sp", NULL, NULL, .check = 0},
+    {"--keep-stacktraces", "alloc|free|alloc-and-free|alloc-then-free|none", "alloc-and-free", .check = 0},
+    {"--show-mismatched-frees", "no|yes", "no", .check = 0},
+    {"--show-realloc-size-zero", "no|yes", "no", .check = 0},
 };
 enum { N_MEMCHECK_OPTIONS = sizeof memcheck_options / sizeof *memcheck_options };
 
@@ -57,11 +60,13 @@ static Bool is_one_of(const HChar *value, const HChar *values) {
 static Bool accept_memcheck_option(const HChar *argument, MemcheckOption *option) {
     SizeT length = VG_(strlen)(option->name);
     Bool named = string_starts_with(argument, option->name) && argument[length] == '=';
-    if (!VG_(check_clom)(cloP, argument, option->name, named))
+    if (!VG_(check_clom)(check_is_on(option->check) ? cloPD : cloP, argument, option->name, named))
         return False;
     const HChar *value = argument + length + 1;
     if (option->values != NULL && !is_one_of(value, option->values))
         VG_(fmsg_bad_option)(argument, "The value must be one of %s\n", option->values);
+    else if (option->check == CHECK_LEAKS)
+        leak_options_note(argument);
     option->given = string_equals(option->as_here, value) ? NULL : string_copy(argument);
     return True;
 }
@@ -88,8 +93,18 @@ void report_print_usage(void) {
         "                              expand as in --log-file [none]\n"
         "    --show-unused-suppressions=no|yes  at exit, list the entries that matched nothing [no]\n"
         "\n"
+        "    With --check=leaks, these work as in Memcheck:\n"
+        "    --leak-check=no|summary|full     search at exit? [full]\n"
+        "    --show-leak-kinds=<kinds>        all, none, or a list of definite, indirect, possible\n"
+        "                                     and reachable [definite,possible]\n"
+        "    --errors-for-leak-kinds=<kinds>  those that are errors, and findings [definite,possible]\n"
+        "    --leak-resolution=low|med|high   one loss record for the same 2, 4 or all frames [high]\n"
+        "    --leak-check-heuristics=<list>   all, none, or a list of stdstring, length64, newarray\n"
+        "                                     and multipleinheritance [all]\n"
+        "    --show-reachable=no|yes, --show-possibly-lost=no|yes  older ways to choose kinds\n"
+        "\n"
         "    Memcheck's other options are accepted, and have no effect. Origins are always on.\n"
-        "    Leaks and out-of-bounds accesses are not checked: they remain Memcheck's job.\n";
+        "    Out-of-bounds accesses are not checked: they remain Memcheck's job.\n";
     VG_(printf)("%s", usage);
 }
 
@@ -117,7 +132,7 @@ void options_finish(void) {
 void options_print_notices(void) {
     Buffer *ignored = buffer_new();
     for (UInt i = 0; i < N_MEMCHECK_OPTIONS; i++) {
-        if (memcheck_options[i].given != NULL)
+        if (memcheck_options[i].given != NULL && !check_is_on(memcheck_options[i].check))
             VG_(xaprintf)(ignored, " %s", memcheck_options[i].given);
     }
     if (VG_(clo_xtree_memory) != Vg_XTMemory_None)
@@ -125,7 +140,9 @@ void options_print_notices(void) {
     Bool any_ignored = buffer_length(ignored) > 0;
     leaks_disclaimed = any_ignored || VG_(clo_verbosity) > 0;
     if (leaks_disclaimed && !report_options.traced_child) {
-        VG_(umsg)("undefgrind does not check for leaks or out-of-bounds accesses: they remain Memcheck's job\n");
+        if (!check_is_on(CHECK_LEAKS))
+            VG_(umsg)("undefgrind does not check for leaks unless you add --check=leaks\n");
+        VG_(umsg)("undefgrind does not check for out-of-bounds accesses: they remain Memcheck's job\n");
         if (any_ignored)
             VG_(umsg)("These options have no effect here:%s\n", buffer_string(ignored));
         VG_(umsg)("\n");
@@ -135,6 +152,6 @@ void options_print_notices(void) {
 
 void options_note_leak_request(void) {
     if (!leaks_disclaimed)
-        VG_(umsg)("undefgrind does not check for leaks, though the program asked: they remain Memcheck's job\n");
+        VG_(umsg)("undefgrind does not check for leaks, though the program asked: add --check=leaks\n");
     leaks_disclaimed = True;
 }

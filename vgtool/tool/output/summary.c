@@ -29,8 +29,9 @@ static Bool is_accountable(const Suppression *entry) {
 }
 
 ErrorCounts summary_counts(void) {
-    return (ErrorCounts){finding_counts.uses + finding_counts.faults,
-                         VG_(sizeXA)(finding_counts.findings) + finding_counts.faults};
+    return (ErrorCounts){finding_counts.uses + finding_counts.faults, VG_(sizeXA)(finding_counts.findings) +
+                                                                          finding_counts.further_contexts +
+                                                                          finding_counts.faults};
 }
 
 static ULong suppressed_contexts(void) {
@@ -95,6 +96,8 @@ void summary_print_xml_counts(void) {
     VG_(printf_xml)("<errorcounts>\n");
     for (Word i = 0; i < VG_(sizeXA)(finding_counts.findings); i++) {
         const Cause *cause = counts_finding(i);
+        if (cause->unique == 0) /* a leak, which Memcheck does not list here either */
+            continue;
         VG_(printf_xml)("  <pair>\n    <count>%llu</count>\n", cause->uses);
         VG_(printf_xml)("    <unique>0x%x</unique>\n  </pair>\n", cause->unique);
     }

@@ -3,6 +3,7 @@
 #include "pub_tool_libcprint.h"
 
 #include "finding/identity.h"
+#include "finding/leak.h"
 #include "naming/frame_kind.h"
 #include "output/json.h"
 #include "trace/python.h"
@@ -211,6 +212,8 @@ static void write_origin(Buffer *out, const Finding *finding) {
     json_number(out, "size", finding->size_bytes);
     json_number(out, "offset", finding->offset_bits / 8);
     json_string(out, "label", object->label);
+    if (finding->leak != NULL)
+        json_bool(out, "certain", finding->certain);
     if (finding->provenance.source != NULL) {
         json_number(out, "bit", finding->offset_bits % 8);
         json_bool(out, "certain", finding->certain);
@@ -221,7 +224,7 @@ static void write_origin(Buffer *out, const Finding *finding) {
     if (finding->has_index)
         write_index(out, (const ULong *)finding->index, finding->tensor->rank);
     if (finding->tensor != NULL)
-        write_tensor(out, finding->tensor, &finding->unwritten);
+        write_tensor(out, finding->tensor, finding->leak == NULL ? &finding->unwritten : NULL);
     json_end_object(out);
 }
 
@@ -255,8 +258,20 @@ void json_write_fingerprints(Buffer *out, const Fingerprints *fingerprints, cons
     json_end_array(out);
 }
 
+static void write_leak(Buffer *out, const Leak *leak) {
+    json_string(out, "kind", leak_kind_names[leak->record->kind].in_records);
+    json_begin_object(out, "leak");
+    json_number(out, "bytes", leak->of_cause.bytes);
+    json_number(out, "blocks", leak->of_cause.blocks);
+    json_number(out, "indirect_bytes", leak->of_cause.held_bytes);
+    json_end_object(out);
+}
+
 void json_write_repeat(Buffer *out, const Finding *finding) {
-    json_string(out, "kind", finding_kind_name(finding->use.kind));
+    if (finding->leak != NULL)
+        write_leak(out, finding->leak);
+    else
+        json_string(out, "kind", finding_kind_name(finding->use.kind));
     if (finding->fingerprints != NULL)
         json_write_fingerprints(out, finding->fingerprints, finding->fingerprint_v1);
     json_string(out, "test", finding->test);

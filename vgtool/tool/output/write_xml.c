@@ -3,6 +3,7 @@
 #include "pub_tool_libcfile.h"
 #include "pub_tool_mallocfree.h"
 
+#include "finding/leak.h"
 #include "naming/frame_kind.h"
 #include "trace/python.h"
 
@@ -69,12 +70,25 @@ static void write_suppression(Buffer *out, const HChar *entry) {
     VG_(free)(lines);
 }
 
+static void write_leak(Buffer *out, const Finding *finding) {
+    const LossRecord *record = finding->leak->record;
+    xml_write_element(out, "  ", "kind", leak_kind_names[record->kind].in_records);
+    buffer_add(out, "  <xwhat>\n");
+    xml_write_element(out, "    ", "text", finding->headline);
+    VG_(xaprintf)(out, "    <leakedbytes>%llu</leakedbytes>\n", record->now.bytes + record->now.held_bytes);
+    VG_(xaprintf)(out, "    <leakedblocks>%llu</leakedblocks>\n  </xwhat>\n", record->now.blocks);
+}
+
 void xml_write_finding(Buffer *out, const Finding *finding, UInt unique, Bool with_suppression) {
     /* Readers drop kinds that Memcheck does not have. */
     FindingKind kind = finding->use.kind == FINDING_DEVICE_COPY ? FINDING_VALUE : finding->use.kind;
     VG_(xaprintf)(out, "<error>\n  <unique>0x%x</unique>\n  <tid>%u</tid>\n", unique, finding->seen.tid);
-    xml_write_element(out, "  ", "kind", finding_kind_name(kind));
-    xml_write_element(out, "  ", "what", finding->headline);
+    if (finding->leak != NULL) {
+        write_leak(out, finding);
+    } else {
+        xml_write_element(out, "  ", "kind", finding_kind_name(kind));
+        xml_write_element(out, "  ", "what", finding->headline);
+    }
     write_stack(out, frames_of(finding->use.where), finding->use.where->python);
     for (Word i = 0; i < VG_(sizeXA)(finding->notes); i++) {
         const Note *note = finding_note(finding, i);
