@@ -15,6 +15,7 @@ class Request(IntEnum):
     BEGIN_SCOPE = _BASE + 0x100
     SCOPE_FINDINGS = _BASE + 0x101
     SCOPE_TEXT = _BASE + 0x102
+    SCOPE_LEAKS = _BASE + 0x103
 
 
 try:
@@ -43,6 +44,11 @@ def begin_scope(name: str | None) -> None:
     """Ends the last scope and begins one, such as a test, to which findings are tied from now on."""
     text = ctypes.create_string_buffer(c_text(name or ""))
     request(Request.BEGIN_SCOPE, 0 if name is None else ctypes.addressof(text))
+
+
+def search_for_leaks() -> None:
+    """With --check=leaks, makes what was lost since the last search a finding of this scope."""
+    request(Request.SCOPE_LEAKS)
 
 
 def scope_findings() -> int:

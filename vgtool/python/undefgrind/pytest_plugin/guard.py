@@ -21,6 +21,7 @@ class Guard:
     def __init__(self, config: pytest.Config) -> None:
         self.config = config
         self.test: str | None = None
+        self.has_run_a_test = False
         self.outside: list[str] = []  # findings of no test: at start-up, in an import, between tests
         self.is_known = baseline_test(config)
         path = os.environ.get(REPORT_VARIABLE)
@@ -46,6 +47,9 @@ class Guard:
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_runtest_protocol(self, item: pytest.Item) -> Wrapper:
+        if not self.has_run_a_test:
+            _client.search_for_leaks()  # what the imports have lost is not the first test's fault
+        self.has_run_a_test = True
         self.outside += self.switch_to(item.nodeid)
         yield
         self.outside += self.switch_to(None)
@@ -61,6 +65,7 @@ class Guard:
         report: pytest.TestReport = (yield).get_result()
         if call.when == "setup" and report.passed:
             return  # the test runs, and answers for its fixtures
+        _client.search_for_leaks()
         text = "\n\n".join(self.switch_to(item.nodeid))
         if not text:
             return

@@ -24,6 +24,9 @@ _SECOND_PYTEST = str(Path(__file__).with_name("second_pytest.py"))
 # Gives each process that is started this way a report file of its own, which its children share.
 _NAME_THE_REPORT = f'export {REPORT_VARIABLE}="$0-$$.jsonl"; exec "$@"'
 
+# Python points to the inside of many of its objects, so "possibly lost" means little. The plugin shows findings itself.
+_LEAK_DEFAULTS = ["--errors-for-leak-kinds=definite", "--show-leak-kinds=none"]
+
 
 class Launch:
     """The processes that one session starts under the tool, and their reports."""
@@ -35,6 +38,8 @@ class Launch:
             if not option.startswith("-") or option.startswith("--report-file="):
                 hint = "use --undefgrind-reports=FOLDER" if option.startswith("-") else "it must begin with -"
                 raise pytest.UsageError(f"--undefgrind cannot pass the option {option!r} to the tool: {hint}")
+        if any(re.fullmatch(r"--check=(.*,)?(leaks|all)(,.*)?", option) for option in options):
+            options = [*_LEAK_DEFAULTS, *options]
         self.is_known = baseline_test(config)
         launcher = find_launcher(config.getoption("undefgrind_launcher"))
         trial = subprocess.run([launcher, "-q", *options, "--vgdb=no", "true"], stdin=subprocess.DEVNULL, check=False)

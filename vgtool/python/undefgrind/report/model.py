@@ -20,6 +20,10 @@ KINDS = {
     "ClientCheck": "The program's own check found uninitialised data",
     "DeviceCopy": "Uninitialised data is copied to a GPU",
     "InvalidFree": "A pointer that is not a live block is freed",
+    "Leak_DefinitelyLost": "A block is never freed, and the program has no pointer to it",
+    "Leak_IndirectlyLost": "A block is never freed, and only lost blocks point to it",
+    "Leak_PossiblyLost": "A block is never freed, and is reached only through a pointer to the inside of a block",
+    "Leak_StillReachable": "A block is never freed, though the program can still reach it",
 }
 
 
@@ -97,8 +101,13 @@ class Finding:
         return self.record.get("origin", {})
 
     @property
+    def is_leak(self) -> bool:
+        return self.kind.startswith("Leak_")
+
+    @property
     def counts_text(self) -> str:
-        return f"{count_of(self.uses, 'use')} in {count_of(self.processes, 'process', 'processes')}"
+        uses = count_of(self.uses, "loss record" if self.is_leak else "use")
+        return f"{uses} in {count_of(self.processes, 'process', 'processes')}"
 
     @property
     def command_lines(self) -> list[str]:
@@ -107,7 +116,8 @@ class Finding:
     @property
     def steps(self) -> list[Step]:
         """The events in the life of the value, oldest first. The last is the use."""
-        use = Step("Wrongly freed" if self.kind == "InvalidFree" else "Used", self.record.get("use", {}))
+        title = "Allocated" if self.is_leak else "Wrongly freed" if self.kind == "InvalidFree" else "Used"
+        use = Step(title, self.record.get("use", {}))
         return [*(step for step in explanation(self.record) if step.stacks), use]
 
     @property

@@ -100,7 +100,7 @@ def _list(name: str, title: str, items: list[str] | list[list[str]]) -> Content:
 
 def _card(report: Report, finding: Finding, is_open: bool) -> Markup:
     origin = finding.origin
-    drawing = draw_tensor(origin) or draw_struct(origin) or draw_block(origin)
+    drawing = None if finding.is_leak else draw_tensor(origin) or draw_struct(origin) or draw_block(origin)
     link = tag("a", tag("code", finding.fingerprint), href=f"#{finding.fingerprint}")
     pairs = [(tag("dt", title), tag("dd", [tag("div", item) for item in items])) for title, items in facts(finding, 10)]
     texts = {"Full text": full_text(report, finding), "Suppression": finding.record.get("suppression")}

@@ -31,6 +31,9 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 _ROOT = "SRCROOT"
 _HELP = "Follow the code flow back to where the memory came from, and write it on every path before it is read."
 _FREE_HELP = "Free each block once, by the pointer that the allocator returned."
+_LEAK_HELP = "Free the block on every path, before the last pointer to it is overwritten or goes out of scope."
+# With the number in the Common Weakness Enumeration.
+_ADVICE = {"InvalidFree": (_FREE_HELP, 763), "Leak": (_LEAK_HELP, 401)}
 
 Json = dict[str, Any]
 
@@ -80,14 +83,14 @@ def _run(report: Report, kinds: list[str], left_out: list[Finding]) -> Json:
 
 def _rule(kind: str) -> Json:
     description = _message(KINDS.get(kind, kind))
-    is_free = kind == "InvalidFree"
+    advice, cwe = _ADVICE.get(kind.partition("_")[0], (_HELP, 908))
     return {
         "id": kind,
         "shortDescription": description,
         "fullDescription": description,
-        "help": _message(_FREE_HELP if is_free else _HELP),
+        "help": _message(advice),
         "defaultConfiguration": {"level": "error"},
-        "properties": {"tags": ["correctness", f"external/cwe/cwe-{763 if is_free else 908}"]},
+        "properties": {"tags": ["correctness", f"external/cwe/cwe-{cwe}"]},
     }
 
 
