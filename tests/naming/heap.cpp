@@ -9,14 +9,18 @@
 #include <vector>
 
 struct Plain { int id; float score; };
-struct Item { Item() : id(1) {} int id; float score; long stamp; };
-struct Owner { Owner() : id(1) {} ~Owner() { escape(this); } long id, parent; };
+// A member that one constructor forgets is one finding. So each function declares these classes anew.
+#define CLASSES \
+    struct Item { Item() : id(1) {} int id; float score; long stamp; }; \
+    struct Owner { Owner() : id(1) {} ~Owner() { escape(this); } long id, parent, child; }
+CLASSES;
 struct Shape { virtual ~Shape() {} int sides = 0; };
 struct Polygon : Shape { int filled; double area; };
 namespace { struct Hidden : Shape { long secret; }; }
 struct alignas(64) Line { Line() {} int words[16]; };
 
 APART void with_new() {
+    CLASSES;
     Plain *plain = new Plain; // ORIGIN
     escape(plain);
     USE(plain->score); // variable=plain type=Plain field=Plain::score
@@ -32,6 +36,7 @@ APART void with_new() {
 }
 
 APART void with_new_array(int n) {
+    CLASSES;
     Item *items = new Item[n]; // ORIGIN
     escape(items);
     for (int i = 2; i < n; i++)
@@ -55,6 +60,7 @@ APART void through_base() {
 }
 
 APART void smart_pointers(int n) {
+    CLASSES;
     auto unique = std::make_unique<Item>(); // ORIGIN
     escape(unique.get());
     USE(unique->score); // variable=unique type=Item field=Item::score
@@ -67,6 +73,7 @@ APART void smart_pointers(int n) {
 }
 
 APART void containers(int n) {
+    CLASSES;
     std::vector<Item> items(n); // ORIGIN
     escape(items.data());
     for (int i = 1; i < n; i++)
@@ -82,6 +89,7 @@ APART void containers(int n) {
 }
 
 APART void nodes(int n) {
+    CLASSES;
     std::map<int, Item> by_id;
     for (int i = 0; i < n; i++)
         escape(&by_id[0]); // ORIGIN
@@ -113,6 +121,7 @@ struct Image {
 };
 
 APART void placement() {
+    CLASSES;
     void *room = malloc(sizeof(Item)); // ORIGIN
     Item *item = new (room) Item;
     escape(item);
@@ -133,7 +142,7 @@ struct Arena {
     APART void *take(size_t size) { return (next += size) - size; }
 };
 APART void visit(Item *item) {
-    USE(item->stamp); // field=Item::stamp certain=false
+    USE(item->stamp); // field=Item::stamp type=Item host.offset=40
 }
 APART void in_arena() {
     Arena arena;

@@ -1,7 +1,7 @@
 """Compares findings with the expectations in the programs of naming/.
 
 Each `USE(...)` there is followed by a comment such as `// variable=c path=[2].port index=2`, whose keys are those of a
-finding's origin. An empty value means that the key is absent, lists have commas, | separates alternatives, and `any`
+finding's origin. A dot leads into an object, as in `host.size`. An empty value means that the key is absent, lists have commas, | separates alternatives, and `any`
 accepts all. Unless the comment says otherwise, the name must be certain, and not padding. The origin must show the
 nearest ORIGIN line above.
 """
@@ -29,6 +29,12 @@ def as_text(value):
     return str(value).lower() if isinstance(value, bool) else str(value)
 
 
+def look_up(origin, key):
+    for part in key.split("."):
+        origin = origin.get(part, "") if origin else ""
+    return origin
+
+
 def mistakes(run, *sources):
     """One line for each way in which the run differs from what the sources expect."""
     found = []
@@ -44,8 +50,8 @@ def mistakes(run, *sources):
         if origin and origin not in findings[0].origin_lines:
             found.append(f"{where}: the origin lacks line {origin[1]}")
         for key, value in keys.items():
-            if value != "any" and as_text(actual.get(key, "")) not in value.split("|"):
-                found.append(f"{where}: {key} is {actual.get(key)!r}, not {value!r}")
+            if value != "any" and as_text(look_up(actual, key)) not in value.split("|"):
+                found.append(f"{where}: {key} is {look_up(actual, key)!r}, not {value!r}")
     if not found and len(run.findings) != len(expected):
         found.append(f"{len(run.findings)} findings for {len(expected)} uses")
     return found

@@ -40,6 +40,22 @@ def test_sarif_tells_the_story_in_the_projects_files(night):
     assert run["invocations"][0]["executionSuccessful"]
 
 
+def test_sarif_points_at_the_fix(tmp_path):
+    origin = {
+        "declaration": {"name": "Sink::buffered", "file": "sink.h", "directory": "/project", "line": 12},
+        "constructor": {"name": "Sink::Sink(int)", "file": "sink.cpp", "directory": "/project", "line": 7},
+    }
+    records = process(finding(A, origin=origin))
+    records[-1]["allocation_sites"] = {A: 3}
+    file = write(tmp_path / "r", records)
+    [result] = sarif_run(report(file, "--sarif=-", status=1).stdout)["results"]
+    assert [(sarif_place(at), at["message"]["text"]) for at in result["relatedLocations"][-2:]] == [
+        (("sink.h", 12), "Sink::buffered is declared here"),
+        (("sink.cpp", 7), "The constructor Sink::Sink(int) left it unset"),
+    ]
+    assert "from 3 allocation sites" in report(file, "--markdown=-", status=1).stdout
+
+
 @pytest.mark.parametrize(("native", "place"), [("/torch", ("my%20%C3%A9/train.py", 7)), ("/project", ("op.c", 1))])
 def test_sarif_points_at_the_users_innermost_line(tmp_path, native, place):
     files = ["/project/venv/lib/python3.11/site-packages/torch/nn.py", "/project/my é/train.py"]

@@ -43,6 +43,17 @@ static Question take_question(void) {
     BitRuns *runs = scratch(question.n_runs * sizeof *runs);
     wire_take(runs, question.n_runs * sizeof *runs);
     question.unwritten = runs;
+    question.facts.sample_size = wire_take_count();
+    uint8_t *sample = scratch(question.facts.sample_size);
+    wire_take(sample, question.facts.sample_size);
+    question.sample = sample;
+    question.n_constants = wire_take_count();
+    SampleConstant *constants = scratch(question.n_constants * sizeof *constants);
+    for (size_t i = 0; i < question.n_constants; i++) {
+        constants[i].byte = (int64_t)wire_take_number();
+        constants[i].target = take_code();
+    }
+    question.constants = constants;
     return question;
 }
 

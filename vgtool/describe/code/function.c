@@ -86,7 +86,8 @@ const CodeScope *function_routine_at(const Function *function, uint64_t address)
 
 bool routine_is_library(const CodeScope *routine) {
     Dwarf_Die *die = (Dwarf_Die *)&routine->die;
-    return name_is_library(die_qualified_name(die)) || starts_with(dwarf_diename(die), "operator new");
+    return name_is_library(language_of_die(die), die_qualified_name(die)) ||
+           starts_with(dwarf_diename(die), "operator new");
 }
 
 const Type *routine_constructs(ElfModule *module, const CodeScope *routine) {

@@ -19,6 +19,12 @@ const AsmOperand *instruction_memory(const AsmInstruction *instruction) {
     return operand->kind == OPERAND_MEMORY && instruction->operation != OP_ADDRESS ? operand : NULL;
 }
 
+bool instruction_writes_memory(const AsmInstruction *instruction) {
+    /* An operation that is not known has its target in its one operand too, if it only reads that. */
+    bool has_input = instruction->operation != OP_OTHER || instruction->right.kind != OPERAND_MEMORY;
+    return instruction->target.kind == OPERAND_MEMORY && instruction->operation <= OP_PAIR && has_input;
+}
+
 Callee instruction_callee(const AsmInstruction *call) {
     Callee callee = {NULL, {NULL, 0}};
     Code entry = {call->code.module, operand_is_fixed_address(&call->right) ? call->right.value : 0};

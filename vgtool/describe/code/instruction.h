@@ -11,6 +11,8 @@ const AsmInstruction *instruction_at(Code code);
 /* The operand through which it reads or writes memory, or NULL. */
 const AsmOperand *instruction_memory(const AsmInstruction *instruction);
 
+bool instruction_writes_memory(const AsmInstruction *instruction);
+
 /* Where control may go next within the function. Returns how many places there are. */
 int instruction_successors(const AsmInstruction *instruction, uint64_t successors[2]);
 

@@ -70,25 +70,33 @@ static const char *read_line(SourcePosition position) {
     uint64_t number = 0;
     while (number < position.line && getline(&line, &capacity, file) >= 0)
         number++;
+    char *comment = line != NULL && number == position.line && number != 0 ? strstr(line, "//") : NULL;
+    if (comment != NULL)
+        *comment = '\0';
     const char *text = lasting_string(number == position.line && line != NULL ? line : "");
     free(line);
     fclose(file);
     return text;
 }
 
-static const char *users_line(CallStack stack) {
+const char *source_line(SourcePosition position) {
     static Map lines;
+    if (position.path == NULL)
+        return "";
+    uint64_t key = hash_string(position.line, position.path);
+    if (map_get(&lines, key) == NULL)
+        map_put(&lines, key, (void *)read_line(position));
+    return map_get(&lines, key);
+}
+
+static const char *users_line(CallStack stack) {
     for (size_t i = 0; i < stack.depth; i++) {
         if (stack.frames[i].module == NULL || module_is_runtime(stack.frames[i].module))
             continue;
         SourcePositions positions = source_positions(stack.frames[i]);
         FOR_EACH(position, positions) {
-            if (position->path == NULL || (position->routine != NULL && routine_is_library(position->routine)))
-                continue;
-            uint64_t key = hash_string(position->line, position->path);
-            if (map_get(&lines, key) == NULL)
-                map_put(&lines, key, (void *)read_line(*position));
-            return map_get(&lines, key);
+            if (position->path != NULL && (position->routine == NULL || !routine_is_library(position->routine)))
+                return source_line(*position);
         }
     }
     return "";
@@ -98,13 +106,15 @@ static bool continues_identifier(char c) {
     return isalnum((unsigned char)c) || c == '_';
 }
 
-bool source_mentions(CallStack stack, const char *identifier) {
+bool line_mentions(const char *line, const char *identifier) {
     if (identifier == NULL || *identifier == '\0')
         return false;
-    const char *line = users_line(stack);
-    const char *comment = strstr(line, "//");
-    for (const char *at = line; (at = strstr(at, identifier)) != NULL && (comment == NULL || at < comment); at++)
+    for (const char *at = line; (at = strstr(at, identifier)) != NULL; at++)
         if ((at == line || !continues_identifier(at[-1])) && !continues_identifier(at[strlen(identifier)]))
             return true;
     return false;
+}
+
+bool source_mentions(CallStack stack, const char *identifier) {
+    return identifier != NULL && line_mentions(users_line(stack), identifier);
 }

@@ -20,6 +20,11 @@ SourcePositions source_positions(Code code);
 
 SourcePosition source_declaration(const Variable *variable);
 
+/* The text of a line, less its // comment. Empty if the file cannot be read. */
+const char *source_line(SourcePosition position);
+
+bool line_mentions(const char *line, const char *identifier);
+
 /* Whether the innermost line of the user's code on a stack has this identifier. False if the file cannot be read. */
 bool source_mentions(CallStack stack, const char *identifier);
 

@@ -162,13 +162,19 @@ bool die_static_near(Dwarf_Die *neighbour, uint64_t address, Dwarf_Die *variable
     return found != NULL;
 }
 
-bool die_parent(Dwarf_Die *die, Dwarf_Die *parent) {
+Dwarf_Die die_declaration(const Dwarf_Die *die) {
     Dwarf_Die declaration = *die;
     Dwarf_Attribute link;
     for (int i = 0; i < DEEPEST_NESTING; i++)
         if (!dwarf_formref_die(dwarf_attr(&declaration, DW_AT_abstract_origin, &link), &declaration) &&
             !dwarf_formref_die(dwarf_attr(&declaration, DW_AT_specification, &link), &declaration))
             break;
+    return declaration;
+}
+
+bool die_parent(Dwarf_Die *die, Dwarf_Die *parent) {
+    Dwarf_Die declaration = die_declaration(die);
+    Dwarf_Attribute link;
     Dwarf_Die *found = map_get(&index_around(&declaration)->parents, (uint64_t)declaration.addr);
     if (found == NULL)
         return false;
@@ -187,8 +193,4 @@ const char *die_qualified_name(Dwarf_Die *die) {
             name = format("%s::%s", dwarf_diename(&scope), name);
     }
     return name;
-}
-
-bool name_is_library(const char *name) {
-    return starts_with_one_of(name, WORDS("std::", "__gnu_cxx::", "Eigen::"));
 }

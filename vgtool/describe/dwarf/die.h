@@ -26,14 +26,14 @@ const char *die_file(Dwarf_Die *die, int attribute);
 /* Puts the folder in which the entry's unit was compiled before a relative path. */
 const char *die_full_path(Dwarf_Die *die, const char *path);
 
+/* The entry that declares what an entry defines or inlines. That may be the entry itself. */
+Dwarf_Die die_declaration(const Dwarf_Die *die);
+
 /* The namespace, class or function in which a type or function is declared. */
 bool die_parent(Dwarf_Die *die, Dwarf_Die *parent);
 
 /* With its named namespaces and classes, as "std::vector<int>::iterator". NULL if it has no name. */
 const char *die_qualified_name(Dwarf_Die *die);
-
-/* Whether a qualified name belongs to a library whose insides mean nothing to its users. */
-bool name_is_library(const char *name);
 
 /* The unit that has the line table for an address. */
 bool die_unit_at(Code code, Dwarf_Die *unit);

@@ -90,10 +90,9 @@ static int compare_with_symbol(const void *address, const void *item) {
 }
 
 /* libdw's own look-up goes through all symbols each time. */
-const char *module_symbol(Code code, uint64_t *start) {
-    ElfModule *module = code.module;
+static bool read_symbols(ElfModule *module) {
     if (!open_module(module))
-        return NULL;
+        return false;
     if (module->symbols.count == 0) {
         LIST_ADD(module->symbols, (ElfSymbol){0});
         for (int i = 1, count = dwfl_module_getsymtab(module->dwfl); i < count; i++) {
@@ -105,6 +104,24 @@ const char *module_symbol(Code code, uint64_t *start) {
         }
         qsort(module->symbols.items, module->symbols.count, sizeof(ElfSymbol), compare_symbols);
     }
+    return true;
+}
+
+bool module_next_symbol(ElfModule *module, const char *part, size_t *position, Code *start) {
+    while (read_symbols(module) && *position < module->symbols.count) {
+        const ElfSymbol *symbol = &module->symbols.items[(*position)++];
+        if (symbol->name != NULL && strstr(symbol->name, part) != NULL) {
+            *start = (Code){module, symbol->start};
+            return true;
+        }
+    }
+    return false;
+}
+
+const char *module_symbol(Code code, uint64_t *start) {
+    ElfModule *module = code.module;
+    if (!read_symbols(module))
+        return NULL;
     const ElfSymbol *symbol =
         bsearch(&code.address, module->symbols.items, module->symbols.count, sizeof(ElfSymbol), compare_with_symbol);
     if (symbol == NULL)

@@ -50,6 +50,9 @@ const uint8_t *module_bytes(Code code, size_t *size);
 /* The symbol that covers an address, mangled, or NULL. */
 const char *module_symbol(Code code, uint64_t *start);
 
+/* The first symbol from *position on whose mangled name contains `part`. Start at 0. False if there is no more. */
+bool module_next_symbol(ElfModule *module, const char *part, size_t *position, Code *start);
+
 /* The symbol whose address the loader writes to this entry of the global offset table, or NULL. */
 const char *module_import(Code entry);
 

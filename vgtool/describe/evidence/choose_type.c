@@ -132,7 +132,7 @@ static ViewFit read_as(const TypeChoice *memory, const TypeView *view) {
     const ClassField *flexible = layout_flexible_field(type);
     if (type->kind == TYPE_ARRAY && type->size == 0) {
         uint64_t each = type->element->size;
-        const Type *array = each != 0 ? type_array(type->element, room / each) : type;
+        const Type *array = each != 0 ? type_with_count(type, room / each) : type;
         reading = (ViewFit){FIT_DECLARED_SCALARS, view, {array, 8 * view->offset, 8 * room}, true};
     } else if (type->size == 0 || (flexible != NULL ? flexible->start_bit / 8 : type->size) > room) {
         return reading;

@@ -33,6 +33,7 @@ void evidence_forget_casts(Evidence *evidence) {
 void evidence_free(Evidence *evidence) {
     free(evidence->views.items);
     free(evidence->holders.items);
+    free(evidence->writes.items);
 }
 
 /* Whether a holder only keeps the pointer until a later one, its real owner, takes it. */

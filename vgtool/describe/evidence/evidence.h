@@ -34,9 +34,20 @@ typedef struct {
     bool in_callee; /* in a function that the pointer was passed to */
 } PointerHolder;
 
+/* An instruction that writes to the memory. */
+typedef struct {
+    int64_t offset;
+    int size;
+    ElfModule *module;
+    const CodeScope *routine;
+    size_t frame;                   /* of the allocation's stack */
+    const CodeScope *frame_routine; /* the routine in that frame that wrote, or that made the call. May be NULL. */
+} PointerWrite;
+
 typedef struct {
     LIST(TypeView) views;        /* in the order in which they were seen */
     LIST(PointerHolder) holders; /* likewise */
+    LIST(PointerWrite) writes;   /* likewise */
     int64_t returned_offset;     /* where the pointer points that the outermost wrapper returns */
     size_t first_user;           /* the first frame that reads or writes through the pointer, or SIZE_MAX */
 } Evidence;
@@ -60,6 +71,8 @@ typedef struct {
     const Variable *variable; /* a stack variable */
     const Variable *builder;  /* the same object, in the function that returned it */
 
+    bool is_open_ended;      /* an array that ends somewhere within its extent, as an alloca block does */
+    bool is_from_read;       /* only the first read tells the type */
     bool only_for_this_read; /* the type was found from the read alone, and says nothing of other bytes */
     int64_t low, high;       /* the bytes of the memory for which no other owner would be chosen */
 } MemoryOwner;

@@ -15,6 +15,7 @@ typedef struct {
     size_t frame;
     int callee_depth;
     unsigned step;
+    const CodeScope *calling_routine; /* in the frame's own function, while a callee is followed */
 } PointerSearch;
 
 /* How the pointer leaves a function: as its result, or stored through one of its arguments. */
@@ -48,9 +49,11 @@ static void note_stored(PointerSearch *search, TypedAddress address, uint64_t va
     note_view(search, is_passed ? VIEW_PARAMETER : VIEW_POINTER, target, value);
     /* A library's variables mean nothing to its users, but it may store into theirs. */
     const CodeScope *scope = address.variable != NULL ? address.variable->scope->routine : routine;
-    if (routine_is_library(scope) && (address.variable != NULL || name_is_library(content.name)) && !content.is_part)
+    if (routine_is_library(scope) && (address.variable != NULL || content.is_librarys) && !content.is_part)
         return;
-    if (name_is_library(content.name) || starts_with(content.name, "__"))
+    if (address.variable != NULL && routine_is_library(scope) && address.type->language == LANGUAGE_RUST)
+        return;
+    if (content.is_librarys || starts_with(content.name, "__"))
         return;
     bool is_elsewhere =
         (search->callee_depth > 0 && (variable != NULL || address.in_frame)) || (is_passed && scope->parent != NULL);
@@ -110,6 +113,11 @@ static void note_access(PointerSearch *search, Function *function, const AsmInst
         search->evidence->first_user = MIN(search->evidence->first_user, search->frame);
         /* An inlined constructor often has no location for `this`. */
         const CodeScope *routine = function_routine_at(function, at->code.address);
+        if (instruction_writes_memory(at))
+            LIST_ADD(search->evidence->writes,
+                     (PointerWrite){(int64_t)(pointers_address(pointers, memory) - search->start), memory->size,
+                                    function->module, routine, search->frame,
+                                    search->callee_depth > 0 ? search->calling_routine : routine});
         for (; routine != NULL && memory == &at->left; routine = routine_caller(routine))
             note_view(search, VIEW_HINT, routine_constructs(function->module, routine), search->start);
         return;
@@ -150,7 +158,8 @@ static uint64_t note_call(PointerSearch *search, Function *function, const AsmIn
                                             .frame = search->frame});
     if (search->callee_depth == DEEPEST_CALLEE)
         return 0;
-    search->callee_depth++;
+    if (search->callee_depth++ == 0)
+        search->calling_routine = function != NULL ? function_routine_at(function, call->code.address) : NULL;
     PointerExit exit = follow(search, callee.code, &arguments, CALLEE_BUDGET);
     search->callee_depth--;
     return exit.result;

@@ -199,6 +199,36 @@ TypedAddress address_of_operand(Function *function, const AsmInstruction *at, co
     return trace_operand(function, at, memory, 0);
 }
 
+/* Unoptimised code keeps a parameter in a slot, which the prologue fills. */
+static int register_stored_in(Function *function, const VariableLocation *location) {
+    AsmInstructions all = function_instructions(function);
+    for (size_t i = 0; i < all.count && all.items[i]->operation < OP_CALL; i++) {
+        const AsmInstruction *at = all.items[i];
+        FrameSlot target;
+        FrameSlot home;
+        if (at->operation == OP_MOVE && at->right.kind == OPERAND_REGISTER &&
+            slot_of_operand(at->code, &at->target, &target) && location_slot(location, at->code, &home) &&
+            slot_equal(target, home))
+            return last_change(function, at, at->right.reg) == NULL ? at->right.reg : NO_REGISTER;
+    }
+    return NO_REGISTER;
+}
+
+int parameter_register(Function *function, const Variable *parameter) {
+    if (!parameter->is_parameter || parameter->scope->depth != 0)
+        return NO_REGISTER;
+    FOR_EACH(location, *locations_of(function)) {
+        if (location->variable != parameter || location->piece_size != 0)
+            continue;
+        if (location->kind == LOCATION_IS_VALUE && location->offset == 0 && location->reg < N_REGISTERS &&
+            location_holds(location, function_body(function)->spans.items[0].low))
+            return location->reg;
+        if (location->kind == LOCATION_IN_MEMORY && location->is_lasting)
+            return register_stored_in(function, location);
+    }
+    return NO_REGISTER;
+}
+
 const char *call_receiver(Function *function, const AsmInstruction *call) {
     TypedAddress object = address_in_register(function, call, FIRST_ARGUMENT);
     if (!object.in_frame || object.variable != NULL)

@@ -43,21 +43,27 @@ static void add_call_site(Evidence *evidence, Code code) {
     }
 }
 
+/* The one variable that is declared at a position, or NULL. */
+static const Variable *declared_at(const Function *function, const SourcePosition *position) {
+    const Variable *only = NULL;
+    FOR_EACH(variable, function->variables) {
+        if (variable->scope->routine != position->routine || variable->is_parameter || variable->name == NULL ||
+            die_number(&variable->die, DW_AT_decl_line, 0) != position->line)
+            continue;
+        if (only != NULL)
+            return NULL;
+        only = variable;
+    }
+    return only;
+}
+
 static void add_declared(Evidence *evidence, Code code, size_t frame) {
     Function *function = function_at(code);
     SourcePositions positions = source_positions(code);
     for (size_t i = 0; function != NULL && i < positions.count; i++) {
         const SourcePosition *position = &positions.items[i];
-        const Variable *only = NULL;
-        int count = 0;
-        FOR_EACH(variable, function->variables) {
-            if (variable->scope->routine == position->routine && !variable->is_parameter && variable->name != NULL &&
-                die_number(&variable->die, DW_AT_decl_line, 0) == position->line) {
-                only = variable;
-                count++;
-            }
-        }
-        if (count != 1 || routine_is_library(position->routine))
+        const Variable *only = declared_at(function, position);
+        if (only == NULL || routine_is_library(position->routine))
             continue;
         const Type *type = variable_type(function, only);
         bool is_vla = type->kind == TYPE_ARRAY && type->size == 0;
@@ -115,6 +121,34 @@ static bool enters_container(Dwarf_Die *routine, const char **container) {
     return is_another;
 }
 
+/* Rust's allocator takes a size and no type. The type is an argument of the Vec or Box that calls it. */
+static const Type *rust_element(ElfModule *module, Dwarf_Die *routine) {
+    const char *name = language_of_die(routine) == LANGUAGE_RUST ? die_qualified_name(routine) : NULL;
+    bool is_container = starts_with_one_of(name, WORDS("alloc::raw_vec::RawVec<", "alloc::vec::", "alloc::boxed::"));
+    return is_container ? type_argument(module, routine) : &type_opaque;
+}
+
+/* Parts of Rust's standard library come without debug information. */
+static bool is_called_from_rust(CallStack stack, size_t frame) {
+    enum { MOST_BARE_FRAMES = 4 };
+    for (size_t i = frame + 1; i < MIN(stack.depth, frame + MOST_BARE_FRAMES); i++) {
+        if (language_of_code(stack.frames[i]) == LANGUAGE_RUST)
+            return true;
+    }
+    return false;
+}
+
+/* In `let v = Vec::with_capacity(n)`, the container is the result of the call. */
+static const char *rust_container(const Function *function, Code code, const CodeScope *routine) {
+    SourcePositions positions = source_positions(code);
+    FOR_EACH(position, positions) {
+        const Variable *variable = position->routine == routine ? declared_at(function, position) : NULL;
+        if (variable != NULL && language_of_die(&variable->die) == LANGUAGE_RUST)
+            return variable->name;
+    }
+    return NULL;
+}
+
 /* Goes up the allocation's stack through the library's routines, whose names and results tell the block's type.
    Returns the name of the container on which the user's code called them, or NULL. */
 static const char *add_library_frames(Evidence *evidence, const Question *question) {
@@ -127,8 +161,8 @@ static const char *add_library_frames(Evidence *evidence, const Question *questi
         Function *function = function_at(code);
         uint64_t start;
         if (function == NULL) {
-            in_library |= name_is_library(demangle(module_symbol(code, &start)));
-            if (code.module == NULL || !module_is_runtime(code.module))
+            in_library |= name_is_library(LANGUAGE_C, demangle(module_symbol(code, &start)));
+            if (code.module == NULL || !(module_is_runtime(code.module) || is_called_from_rust(question->born, frame)))
                 return NULL;
             continue;
         }
@@ -143,13 +177,15 @@ static const char *add_library_frames(Evidence *evidence, const Question *questi
                 return NULL;
             if (equal(name, "allocate") && is_library)
                 evidence_add_view(evidence, (TypeView){VIEW_ALLOCATOR, type_target(type_of(code.module, die)), 0, 0});
+            else if (rust_element(code.module, die)->size != 0)
+                evidence_add_view(evidence, (TypeView){VIEW_ALLOCATOR, rust_element(code.module, die), 0, 0});
             else if (starts_with(name, "make_unique") && is_library)
                 evidence_add_view(evidence, (TypeView){VIEW_POINTER, type_argument(code.module, die), 0, 0});
             else if (routine->parent != NULL && frame == 1)
                 evidence_add_view(evidence, (TypeView){VIEW_HINT, type_target(type_of(code.module, die)), 0, ~0U});
             in_users |= !is_library && !module_is_runtime(code.module);
             if (!is_library && !module_is_runtime(code.module) && in_library) {
-                const char *owner = library_object(function, code, inlined);
+                const char *owner = rust_container(function, code, routine) ?: library_object(function, code, inlined);
                 return owner != NULL && is_nested ? format("%s[]", owner) : owner;
             }
             is_nested |= enters_container(die, &container);

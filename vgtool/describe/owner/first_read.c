@@ -1,20 +1,15 @@
 /* What the instruction that first read the bit says about its owner. */
 #include "owner/owner.h"
 
+#include "evidence/access.h"
 #include "evidence/trace_back.h"
 
 enum { MOST_CALLERS = 3 };
 
-static const AsmInstruction *instruction_in(CallStack stack, size_t frame, Function **function) {
-    Code code = frame < stack.depth ? stack.frames[frame] : (Code){NULL, 0};
-    *function = code.module != NULL && !module_is_runtime(code.module) ? function_at(code) : NULL;
-    return *function != NULL ? function_instruction_over(*function, code.address) : NULL;
-}
-
 /* What an argument of the call in a frame points to. A void* parameter has its type in a caller. */
 static TypedAddress argument_of(CallStack stack, size_t frame, int reg) {
     Function *function;
-    const AsmInstruction *call = frame <= MOST_CALLERS ? instruction_in(stack, frame, &function) : NULL;
+    const AsmInstruction *call = frame <= MOST_CALLERS ? instruction_in_frame(stack, frame, &function) : NULL;
     if (call == NULL)
         return (TypedAddress){.type = &type_opaque};
     TypedAddress address = address_in_register(function, call, reg);
@@ -46,7 +41,7 @@ static bool type_by_arguments(const Question *question, MemoryOwner *owner) {
 
 static bool type_by_operand(const Question *question, MemoryOwner *owner) {
     Function *function;
-    const AsmInstruction *read = instruction_in(question->read, 0, &function);
+    const AsmInstruction *read = instruction_in_frame(question->read, 0, &function);
     const AsmOperand *memory = read != NULL ? instruction_memory(read) : NULL;
     if (memory == NULL || memory->size == 0)
         return false;
@@ -80,6 +75,7 @@ bool owner_as_read(const Question *question, MemoryOwner *owner) {
     if (reader == NULL || !(module_is_runtime(reader) ? type_by_arguments : type_by_operand)(question, owner))
         return false;
     owner->certain = false;
+    owner->is_from_read = true;
     return true;
 }
 
@@ -93,7 +89,7 @@ bool element_was_used(const Question *question, Extent array) {
         (written != 0 && written == question_count_bits(question, array.start_bit, stride).written))
         return true;
     Function *function;
-    const AsmInstruction *read = instruction_in(question->read, 0, &function);
+    const AsmInstruction *read = instruction_in_frame(question->read, 0, &function);
     const AsmOperand *memory = read != NULL ? instruction_memory(read) : NULL;
     TypedAddress address =
         memory != NULL ? address_of_operand(function, read, memory) : argument_of(question->read, 1, SECOND_ARGUMENT);

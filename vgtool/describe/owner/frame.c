@@ -1,8 +1,10 @@
 /* The owner of a bit on the stack: a variable, a temporary, a VLA or an alloca block. */
 #include "owner/owner.h"
 
+#include "code/source.h"
 #include "evidence/follow.h"
 #include "evidence/trace_back.h"
+#include "path/members.h"
 
 enum { MOST_FOLLOWED = 32 };
 
@@ -166,6 +168,82 @@ void owner_in_frame(const Question *question, MemoryOwner *owner) {
         owner->name = owner->builder->name;
         owner->builder = NULL;
     }
+}
+
+static bool is_plain_pointer(const Function *function, const Variable *variable) {
+    return variable != NULL && !variable->is_parameter &&
+           dwarf_tag((Dwarf_Die *)&variable_type(function, variable)->die) == DW_TAG_pointer_type;
+}
+
+static bool mentions_alloca(const Variable *variable) {
+    const char *line = source_line(source_declaration(variable));
+    return strstr(line, "alloca") != NULL || strstr(line, "ALLOCA") != NULL;
+}
+
+void owner_as_alloca(const Question *question, MemoryOwner *owner) {
+    const PlaceFacts *facts = &question->facts;
+    Function *function = question->born.depth > 0 ? function_at(question->born.frames[0]) : NULL;
+    if (function == NULL)
+        return;
+    if (owner->variable != NULL) {
+        owner->is_open_ended = owner->object.type != NULL && owner->object.type->kind == TYPE_ARRAY &&
+                               variable_type(function, owner->variable)->kind == TYPE_POINTER;
+        return;
+    }
+    if (facts->storage != STORAGE_FRAME || owner->object.type != NULL)
+        return;
+    int64_t byte = (int64_t)(facts->bit / 8);
+    FrameBases bases = {facts->cfa, facts->sp, facts->fp};
+    FrameVariable room = frame_variable_at(function, question->born.frames[0], bases, byte);
+    int64_t low = MAX(0, room.room_low);
+    Evidence evidence = NO_EVIDENCE;
+    gather_uses(&evidence, question, function, bases, low);
+    const PointerHolder *nearest = NULL;
+    FOR_EACH(holder, evidence.holders) {
+        if (!holder->in_callee && is_plain_pointer(function, holder->variable) && low + holder->offset <= byte &&
+            mentions_alloca(holder->variable) && (nearest == NULL || holder->offset > nearest->offset))
+            nearest = holder;
+    }
+    const Type *element = nearest != NULL ? type_target(variable_type(function, nearest->variable)) : &type_opaque;
+    int64_t start = nearest != NULL ? low + nearest->offset : 0;
+    uint64_t count = element->size != 0 ? (MIN(room.room_high, facts->cfa) - start) / element->size : 0;
+    if ((uint64_t)(byte - start) < count * element->size) {
+        Extent own = {element, 8 * (byte - (byte - start) % (int64_t)element->size), 8 * element->size};
+        owner->object = (Extent){type_array(element, count), 8 * start, 8 * count * element->size};
+        owner->name = nearest->name;
+        owner->variable = nearest->variable;
+        owner->is_open_ended = true;
+        owner->certain = members_confirm(own, question);
+    }
+    evidence_free(&evidence);
+}
+
+static void frame_writers(const Question *question, Function *function, Extent object, Evidence *writers) {
+    FrameBases bases = {question->facts.cfa, question->facts.sp, question->facts.fp};
+    AsmInstructions all = function_instructions(function);
+    size_t followed = 0;
+    FOR_EACH(item, all) {
+        const AsmInstruction *at = *item;
+        FrameSlot slot;
+        int64_t address = address_taken(at, bases);
+        if (address == object.start_bit / 8 && followed++ < MOST_FOLLOWED) {
+            follow_register(writers, (Code){function->module, at->next}, at->target.reg, address,
+                            question->facts.misalignment);
+        } else if (instruction_writes_memory(at) && slot_of_operand(at->code, &at->target, &slot) &&
+                   frame_address(bases, slot) != UNKNOWN_ADDRESS) {
+            const CodeScope *routine = function_routine_at(function, at->code.address);
+            LIST_ADD(writers->writes, (PointerWrite){frame_address(bases, slot), at->target.size, function->module,
+                                                     routine, 0, routine});
+        }
+    }
+}
+
+void owner_writers(const Question *question, const MemoryOwner *owner, Evidence *writers) {
+    Function *function = question->born.depth > 0 ? function_at(question->born.frames[0]) : NULL;
+    if (question->facts.storage == STORAGE_BLOCK)
+        follow_allocation(writers, question);
+    else if (question->facts.storage == STORAGE_FRAME && function != NULL)
+        frame_writers(question, function, owner->object, writers);
 }
 
 static bool grows_frame(const AsmInstruction *at) {

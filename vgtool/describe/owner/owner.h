@@ -4,10 +4,31 @@
 
 #include "evidence/evidence.h"
 
+/* Fingerprints of version 1 are made of this answer, so it must stay as release 0.1.0 gave it. Whatever is found out
+   beyond that belongs in owner_correct, or in the layer of objects. */
+MemoryOwner owner_find(const Question *question);
+
+void owner_correct(const Question *question, MemoryOwner *owner);
+
+/* Whether Fortran code allocated the memory. It may then be an array whose bounds are in a descriptor. */
+bool owner_is_fortran_block(const Question *question);
+
+/* Adds the writes that the code near the allocation or declaration makes to the owner. */
+void owner_writers(const Question *question, const MemoryOwner *owner, Evidence *writers);
+
+#define COROUTINE_FRAME_TYPE "__coro_frame_ty"
+
+/* ---- The parts of these ---- */
+
 /* Each fills in what it finds, and leaves the rest of *owner as it was. */
 void owner_in_block(const Question *question, MemoryOwner *owner);
 void owner_in_frame(const Question *question, MemoryOwner *owner);
 void owner_in_dynamic_frame(const Question *question, MemoryOwner *owner);
+
+/* An alloca block has no known size. If that is a constant, the compiler may make the block a part of the frame. */
+void owner_as_alloca(const Question *question, MemoryOwner *owner);
+
+void owner_as_fortran_array(const Question *question, MemoryOwner *owner);
 
 /* From the type that the client stated. */
 bool owner_as_stated(const Question *question, MemoryOwner *owner);

@@ -18,17 +18,18 @@ AddressContent content_at(TypedAddress address) {
     /* An index may as well have gone into an array inside the object. */
     if (in_array && (path.n_axes == 0 || !address.is_indexed))
         text = path_join("[]", false, text);
-    AddressContent content = {path.leaf.type, NULL, *text != '\0' || address.variable == NULL, path.in_library};
+    AddressContent content = {path.leaf.type, NULL, *text != '\0' || address.variable == NULL,
+                              .in_library = path.in_library};
     if (address.name == NULL || (address.name_is_pointer && equal(address.name, "this")))
         content.name = *text != '\0' && *text != '[' ? format("%s::%s", type_name(type), text) : NULL;
     else if (*text == '\0' && path.in_library)
         content.name = address.name;
     else
         content.name = path_join(address.name, address.name_is_pointer, text);
+    content.is_librarys = name_is_library(type_innermost(type)->language, content.name);
     return content;
 }
 
 const char *content_library_object(AddressContent content) {
-    return content.in_library && !name_is_library(content.name) && !starts_with(content.name, "__") ? content.name
-                                                                                                    : NULL;
+    return content.in_library && !content.is_librarys && !starts_with(content.name, "__") ? content.name : NULL;
 }

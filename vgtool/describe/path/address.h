@@ -22,6 +22,7 @@ typedef struct {
     const Type *type; /* opaque if it is not known */
     const char *name; /* as "p->queue"; may be NULL */
     bool is_part;     /* a member or an element, or a global: not a plain local variable */
+    bool is_librarys; /* `name` is that of a member of a library's class, which means nothing to users */
     bool in_library;  /* `name` is that of a library's object around it */
 } AddressContent;
 

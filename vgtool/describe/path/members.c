@@ -38,6 +38,18 @@ static void tally(BitTally *sum, Extent extent, int depth) {
     }
 }
 
+WrittenMembers members_written(Extent object, const Question *question) {
+    BitTally sum = {question, .budget = MOST_SCALARS};
+    tally(&sum, object, 0);
+    uint64_t all = question_count_bits(question, object.start_bit, object.length_bits).written;
+    return (WrittenMembers){sum.bits, sum.in_torn_scalars, all - MIN(all, sum.bits.written)};
+}
+
+bool members_confirm(Extent object, const Question *question) {
+    WrittenMembers written = members_written(object, question);
+    return written.values.written != 0 && written.torn_bits == 0;
+}
+
 bool members_explain_writes(Extent member, uint64_t length_bits, const Question *question) {
     BitTally sum = {question, .budget = MOST_SCALARS};
     tally(&sum, member, 0);

@@ -9,6 +9,7 @@ typedef struct {
     MemberPath path;
     const Question *question;
     int64_t bit;
+    const SeenMembers *seen; /* NULL if no steps are recorded */
     const Type *named_class; /* to which the members of an anonymous struct belong */
     bool unwrap;             /* the block may be a container's node: the walk has passed only a library's members */
     int depth;
@@ -45,8 +46,28 @@ static void unwrap(PathWalk *walk, Extent value) {
     }
 }
 
+static void record_step(PathWalk *walk, const ClassField *field, Extent inner) {
+    if (walk->seen == NULL)
+        return;
+    PathStep *step = scratch(sizeof *step);
+    *step = (PathStep){walk->path, field, inner};
+    walk->path.last_step = step;
+}
+
+const PathStep *path_step_into(const MemberPath *path, MemberAt member) {
+    FOR_EACH_STEP(step, path) {
+        const ClassField *field = step->field;
+        if (field != NULL && step->inner.start_bit == member.start_bit &&
+            (field->name == member.field->name || equal(field->name, member.field->name)) &&
+            type_same(field->owner, member.field->owner))
+            return step;
+    }
+    return NULL;
+}
+
 static void enter_field(PathWalk *walk, Extent class, const ClassField *field) {
     MemberPath *path = &walk->path;
+    record_step(walk, field, field_extent(class, field));
     if (field->name != NULL && !field->is_internal) {
         path->text = path_join(path->text, false, field->name);
         path->pattern = path_join(path->pattern, false, field->name);
@@ -94,9 +115,9 @@ static void descend_struct(PathWalk *walk, Extent extent) {
         enter_field(walk, extent, before);
     } else if (before != NULL && before->type->kind == TYPE_OPAQUE) {
         /* Its type is defined nowhere, so it may reach to the next member. */
-        ClassField stretched = *before;
-        stretched.length_bits = hole_end - before->start_bit;
-        enter_field(walk, extent, &stretched);
+        ClassField *stretched = memcpy(scratch(sizeof *before), before, sizeof *before);
+        stretched->length_bits = hole_end - before->start_bit;
+        enter_field(walk, extent, stretched);
         walk->path.certain = false;
     } else {
         uint64_t hole_start = before != NULL ? before->start_bit + before->length_bits : 0;
@@ -108,9 +129,10 @@ static void descend_struct(PathWalk *walk, Extent extent) {
     }
 }
 
-/* Nothing records which member of a union is meant. The line of the first read may name it, and what was written should
-   be whole parts of it. */
+/* Nothing records which member of a union is meant. It may have been seen in use, the line of the first read may name
+   it, and what was written should be whole parts of it. */
 enum {
+    MEMBER_WAS_SEEN = 128,
     MEMBER_COVERS = 64,
     MEMBER_IS_NAMED = 16,
     MEMBER_FITS_WRITES = 4,
@@ -118,6 +140,31 @@ enum {
     MEMBER_IS_USERS = 2,
     MEMBER_IS_CLASS = 1
 };
+
+static bool was_seen(const PathWalk *tried) {
+    for (size_t i = 0; tried->seen != NULL && i < tried->seen->count; i++) {
+        if (path_step_into(&tried->path, tried->seen->items[i]) != NULL)
+            return true;
+    }
+    return false;
+}
+
+/* The variant of a Rust enum that its discriminant selects, or NULL. */
+static const ClassField *live_variant(const PathWalk *walk, Extent whole) {
+    const ClassLayout *layout = layout_of(whole.type);
+    uint64_t tag;
+    if (walk->question == NULL ||
+        !question_number_at(walk->question, (whole.start_bit + (int64_t)layout->discriminant.start_bit) / 8,
+                            layout->discriminant.length_bits / 8, &tag))
+        return NULL;
+    const ClassField *untagged = NULL;
+    FOR_EACH(variant, layout->fields) {
+        if (variant->has_tag && variant->tag == tag)
+            return variant;
+        untagged = variant->has_tag ? untagged : variant;
+    }
+    return untagged;
+}
 
 static int rate_member(const PathWalk *tried, Extent whole, const ClassField *member) {
     const MemberPath *path = &tried->path;
@@ -132,15 +179,21 @@ static int rate_member(const PathWalk *tried, Extent whole, const ClassField *me
     /* The hole of the member that was filled is likelier than a part of one that was not. */
     if (path->is_padding && fits && type_is_class(member->type))
         rating = MEMBER_COVERS - MEMBER_IS_USERS;
-    return rating + is_named * MEMBER_IS_NAMED + fits * MEMBER_FITS_WRITES +
+    return rating + was_seen(tried) * MEMBER_WAS_SEEN + is_named * MEMBER_IS_NAMED + fits * MEMBER_FITS_WRITES +
            source_mentions(tried->question->read, leaf) * MEMBER_LEAF_IS_NAMED + !path->in_library * MEMBER_IS_USERS +
            type_is_class(member->type) * MEMBER_IS_CLASS;
 }
 
 static void descend_union(PathWalk *walk, Extent extent) {
+    const ClassField *variant = live_variant(walk, extent);
+    if (variant != NULL) {
+        enter_field(walk, extent, variant);
+        return;
+    }
     PathWalk best = *walk;
     int best_rating = -1;
     int runner_up = -1;
+    bool has_one_field = walk->seen != NULL; /* as the two pairs in a map's slot have */
     uint64_t covered = 0;
     FOR_EACH(member, layout_of(extent.type)->fields) {
         covered = MAX(covered, member->start_bit + member->length_bits);
@@ -149,6 +202,8 @@ static void descend_union(PathWalk *walk, Extent extent) {
         PathWalk tried = *walk;
         enter_field(&tried, extent, member);
         int rating = rate_member(&tried, extent, member);
+        has_one_field &= best_rating < 0 || (equal(tried.path.field, best.path.field) &&
+                                             tried.path.leaf.start_bit == best.path.leaf.start_bit);
         runner_up = MAX(runner_up, MIN(rating, best_rating));
         if (rating > best_rating) {
             best = tried;
@@ -159,9 +214,45 @@ static void descend_union(PathWalk *walk, Extent extent) {
         end_in_hole(walk, extent, extent.start_bit + covered, extent.start_bit + extent.length_bits);
         return;
     }
-    bool shows_choice = !equal(best.path.text, walk->path.text);
+    bool shows_choice = !has_one_field && !equal(best.path.text, walk->path.text);
+    if (walk->seen != NULL && shows_choice && best_rating == runner_up && walk->path.to_open_union == NULL)
+        best.path.to_open_union = memcpy(scratch(sizeof walk->path), &walk->path, sizeof walk->path);
     *walk = best;
     walk->path.certain &= runner_up < 0 || !shows_choice || best_rating - runner_up >= MEMBER_LEAF_IS_NAMED;
+}
+
+/* Fortran writes all indices in one pair of brackets, the fastest first, and counts each from its lower bound. */
+static void descend_fortran_array(PathWalk *walk, Extent extent) {
+    MemberPath *path = &walk->path;
+    const Type *element = type_innermost(extent.type);
+    if (element->size == 0 || path->n_axes == PROTOCOL_MAX_RANK)
+        return;
+    uint64_t stride = 8 * element->size;
+    uint64_t position = (walk->bit - extent.start_bit) / stride;
+    Extent inner = {element, extent.start_bit + position * stride, stride};
+    record_step(walk, NULL, inner);
+    path->axes[path->n_axes].stride_bits = stride;
+    path->axes[path->n_axes].count = howmany(extent.length_bits, stride);
+    path->axes[path->n_axes++].index = position;
+
+    int64_t slowest_first[PROTOCOL_MAX_RANK];
+    uint32_t rank = 0;
+    const Type *axis = extent.type;
+    for (; axis->kind == TYPE_ARRAY && axis->element->size != 0 && axis->lower_bound != UNKNOWN_BOUND &&
+           path->rank + rank < PROTOCOL_MAX_RANK;
+         axis = axis->element) {
+        uint64_t per_index = axis->element->size / element->size;
+        slowest_first[rank++] = (int64_t)(axis->lower_bound + position / per_index);
+        position %= per_index;
+    }
+    const char *indices = axis->kind == TYPE_ARRAY ? "..." : "";
+    while (axis->kind != TYPE_ARRAY && rank > 0) {
+        path->index[path->rank++] = slowest_first[--rank];
+        indices = format("%s%" PRId64 "%s", indices, slowest_first[rank], rank > 0 ? "," : "");
+    }
+    path->text = format("%s[%s]", path->text, indices);
+    path->pattern = format("%s[]", path->pattern);
+    descend(walk, inner);
 }
 
 static void descend_array(PathWalk *walk, Extent extent) {
@@ -172,18 +263,20 @@ static void descend_array(PathWalk *walk, Extent extent) {
     if (!is_measured)
         element = type_innermost(element);
     uint64_t stride = 8 * element->size;
-    if (stride == 0 || path->n_axes == PROTOCOL_MAX_RANK)
+    if (stride == 0 || MAX(path->n_axes, path->rank) == PROTOCOL_MAX_RANK)
         return;
     uint64_t index = (walk->bit - extent.start_bit) / stride;
+    Extent inner = {element, extent.start_bit + index * stride, stride};
+    record_step(walk, NULL, inner);
     path->axes[path->n_axes].stride_bits = stride;
     path->axes[path->n_axes].count = howmany(extent.length_bits, stride);
     path->axes[path->n_axes++].index = index;
     if (is_measured)
-        path->index[path->rank++] = index;
+        path->index[path->rank++] = (int64_t)index;
     path->text = is_measured ? format("%s[%" PRIu64 "]", path->text, index) : format("%s[...]", path->text);
     path->pattern = format("%s[]", path->pattern);
     walk->unwrap = false;
-    descend(walk, (Extent){element, extent.start_bit + index * stride, stride});
+    descend(walk, inner);
 }
 
 static void descend(PathWalk *walk, Extent extent) {
@@ -194,7 +287,7 @@ static void descend(PathWalk *walk, Extent extent) {
     if (++walk->depth > DEEPEST_NESTING)
         return;
     if (type->kind == TYPE_ARRAY) {
-        descend_array(walk, extent);
+        (type->language == LANGUAGE_FORTRAN ? descend_fortran_array : descend_array)(walk, extent);
     } else if (type_is_class(type)) {
         const Type *stored = layout_of(type)->stored;
         if (stored != NULL && (uint64_t)(walk->bit - extent.start_bit) < 8 * stored->size) {
@@ -218,11 +311,29 @@ static void descend(PathWalk *walk, Extent extent) {
     }
 }
 
-MemberPath path_to(Extent object, int64_t bit, const Question *question) {
-    PathWalk walk = {{.root = object, .text = "", .pattern = "", .certain = true}, question, bit, .unwrap = true};
-    walk.unwrap = question != NULL && question->facts.storage == STORAGE_BLOCK;
-    descend(&walk, object);
+static MemberPath finish_walk(PathWalk walk, Extent extent) {
+    descend(&walk, extent);
     if (walk.path.aggregate.type != NULL && type_is_library(walk.path.aggregate.type) && walk.path.field == NULL)
         walk.path.aggregate.type = NULL;
     return walk.path;
+}
+
+static MemberPath walk_from(Extent object, int64_t bit, const Question *question, const SeenMembers *seen) {
+    MemberPath start = {.root = object, .text = "", .pattern = "", .certain = true};
+    bool may_be_node = question != NULL && question->facts.storage == STORAGE_BLOCK;
+    return finish_walk((PathWalk){start, question, bit, seen, .unwrap = may_be_node}, object);
+}
+
+MemberPath path_to(Extent object, int64_t bit, const Question *question) {
+    return walk_from(object, bit, question, NULL);
+}
+
+MemberPath path_guided(Extent object, const Question *question, const SeenMembers *seen) {
+    static const SeenMembers none;
+    return walk_from(object, (int64_t)question->facts.bit, question, seen ?: &none);
+}
+
+MemberPath path_resume(MemberPath start, Extent inner, const Question *question, const SeenMembers *seen) {
+    assert(seen != NULL);
+    return finish_walk((PathWalk){start, question, (int64_t)question->facts.bit, seen, .unwrap = false}, inner);
 }

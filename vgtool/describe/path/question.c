@@ -22,3 +22,14 @@ BitCounts question_count_bits(const Question *question, uint64_t start_bit, uint
         unwritten += bits_below(&question->unwritten[i], end) - bits_below(&question->unwritten[i], start);
     return (BitCounts){end - start - unwritten, unwritten};
 }
+
+bool question_number_at(const Question *question, int64_t byte, uint64_t size, uint64_t *number) {
+    uint64_t offset = byte - question->facts.sample_start;
+    if (size == 0 || size > sizeof *number || offset > question->facts.sample_size ||
+        size > question->facts.sample_size - offset ||
+        question_count_bits(question, 8 * byte, 8 * size).written != 8 * size)
+        return false;
+    *number = 0;
+    memcpy(number, question->sample + offset, size);
+    return true;
+}

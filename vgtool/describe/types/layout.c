@@ -1,5 +1,7 @@
 #include "types/layout.h"
 
+#include <ctype.h>
+
 enum { MOST_VIRTUAL_BASES = 64, MOST_FIELDS = 1 << 16, VTABLE_POINTER_BITS = 64 };
 
 typedef struct {
@@ -21,7 +23,8 @@ static uint64_t member_offset(Dwarf_Die *member) {
 }
 
 static ClassField read_member(const Type *owner, Dwarf_Die *member) {
-    ClassField field = {.name = dwarf_diename(member), .type = type_of(owner->module, member), .owner = owner};
+    ClassField field = {
+        .name = dwarf_diename(member), .type = type_of(owner->module, member), .owner = owner, .die = *member};
     field.is_bit_field = dwarf_hasattr(member, DW_AT_bit_size);
     field.length_bits = die_number(member, DW_AT_bit_size, 8 * field.type->size);
     field.start_bit = die_number(member, DW_AT_data_bit_offset, 8 * member_offset(member));
@@ -35,7 +38,25 @@ static ClassField read_member(const Type *owner, Dwarf_Die *member) {
     if (starts_with(field.name, "__") && starts_with(dwarf_diename((Dwarf_Die *)&owner->die) ?: "<lambda", "<lambda") &&
         dwarf_tag((Dwarf_Die *)&owner->spelling) != DW_TAG_typedef)
         field.name += 2;
+    /* rustc calls the first member of a tuple "__0". */
+    if (owner->language == LANGUAGE_RUST && starts_with(field.name, "__") && isdigit((unsigned char)field.name[2]))
+        field.name += 2;
     return field;
+}
+
+static void add_variants(ClassLayout *layout, const Type *class, Dwarf_Die *part) {
+    Dwarf_Die discriminant;
+    if (die_reference(part, DW_AT_discr, &discriminant))
+        layout->discriminant = read_member(class, &discriminant);
+    FOR_EACH_CHILD(variant, part) {
+        Dwarf_Die member;
+        if (dwarf_tag(&variant) != DW_TAG_variant || dwarf_child(&variant, &member) != 0)
+            continue;
+        ClassField field = read_member(class, &member);
+        field.has_tag = dwarf_hasattr(&variant, DW_AT_discr_value);
+        field.tag = die_number(&variant, DW_AT_discr_value, 0);
+        LIST_ADD(layout->fields, field);
+    }
 }
 
 static void note_virtual_base(VirtualBases *bases, const Type *base) {
@@ -66,6 +87,8 @@ static int add_class(ClassLayout *layout, const Type *class, uint64_t start_bit,
             uint64_t base_bit = start_bit + 8 * member_offset(&child);
             int below = add_class(layout, type_of(class->module, &child), base_bit, bases, nesting + 1);
             depth = MAX(depth, below);
+        } else if (tag == DW_TAG_variant_part && class->language == LANGUAGE_RUST) {
+            add_variants(layout, class, &child);
         } else if (tag == DW_TAG_member && !dwarf_hasattr(&child, DW_AT_declaration)) {
             ClassField field = read_member(class, &child);
             const Type *inner = type_innermost(field.type);
@@ -91,6 +114,10 @@ static uint64_t alignment_bits(const Type *type, int nesting) {
         bits = MAX(bits, inner);
     }
     return bits;
+}
+
+uint64_t layout_alignment_bytes(const Type *type) {
+    return alignment_bits(type, 0) / 8;
 }
 
 /* Whether later bases keep out of the class's tail padding, as they do for a POD of C++03. */

@@ -78,7 +78,26 @@ static const char *spell(Dwarf_Die die, int depth) {
     }
 }
 
+/* The bounds of all axes, as "3,0:4". Moves *array on to the elements. */
+static const char *fortran_bounds(const Type **array) {
+    const char *bounds = NULL;
+    for (bool more = true; more; *array = (*array)->element) {
+        const Type *axis = *array;
+        int64_t upper = (int64_t)(axis->lower_bound + axis->count - 1);
+        const char *text = axis->count == 0 || axis->lower_bound == UNKNOWN_BOUND ? ":"
+                           : axis->lower_bound == 1                               ? format("%" PRId64, upper)
+                                                    : format("%" PRId64 ":%" PRId64, axis->lower_bound, upper);
+        bounds = bounds == NULL ? text : format("%s,%s", text, bounds);
+        more = axis->has_more_axes;
+    }
+    return bounds;
+}
+
 const char *type_name(const Type *type) {
+    if (type->kind == TYPE_ARRAY && type->language == LANGUAGE_FORTRAN) {
+        const char *bounds = fortran_bounds(&type);
+        return format("%s(%s)", spell(type->spelling, 0), bounds);
+    }
     const char *axes = "";
     for (int i = 0; i < DEEPEST_NESTING && type->kind == TYPE_ARRAY; i++, type = type->element) {
         if (type->spelling.addr != NULL && dwarf_tag((Dwarf_Die *)&type->spelling) == DW_TAG_typedef)

@@ -18,6 +18,61 @@ static Type array_of(const Type *element, uint64_t count) {
     return (Type){.kind = TYPE_ARRAY, .size = element->size * count, .element = element, .count = count};
 }
 
+static Type fortran_array_of(const Type *element, const AxisBounds *axes, uint32_t rank, void *(*allocate)(size_t)) {
+    assert(rank > 0);
+    Type array;
+    for (uint32_t i = 0; i < rank; i++) {
+        array = array_of(i == 0 ? element : memcpy(allocate(sizeof array), &array, sizeof array), axes[i].count);
+        array.language = LANGUAGE_FORTRAN;
+        array.lower_bound = axes[i].lower;
+        array.has_more_axes = i > 0;
+    }
+    return array;
+}
+
+static int64_t fortran_bound(Dwarf_Die *axis, int attribute, int64_t otherwise) {
+    Dwarf_Attribute found;
+    Dwarf_Sword bound;
+    if (dwarf_attr(axis, attribute, &found) == NULL)
+        return otherwise;
+    /* gfortran writes a negative bound in a signed form, and any other in the smallest unsigned one. */
+    if (dwarf_whatform(&found) == DW_FORM_sdata || dwarf_whatform(&found) == DW_FORM_implicit_const)
+        return dwarf_formsdata(&found, &bound) == 0 ? bound : UNKNOWN_BOUND;
+    return (int64_t)die_number(axis, attribute, UNKNOWN_BOUND);
+}
+
+static void read_fortran_array(Type *type) {
+    enum { DESCRIPTOR_HEAD_WORDS = 5, DESCRIPTOR_AXIS_WORDS = 3 };
+    AxisBounds axes[PROTOCOL_MAX_RANK];
+    uint32_t rank = 0;
+    FOR_EACH_CHILD(axis, &type->die) {
+        int64_t lower = fortran_bound(&axis, DW_AT_lower_bound, 1);
+        int64_t upper = fortran_bound(&axis, DW_AT_upper_bound, UNKNOWN_BOUND);
+        if (dwarf_tag(&axis) == DW_TAG_subrange_type && rank < PROTOCOL_MAX_RANK)
+            axes[rank++] =
+                (AxisBounds){lower, lower != UNKNOWN_BOUND && upper >= lower ? (uint64_t)upper - lower + 1 : 0};
+    }
+    const Type *element = type_of(type->module, &type->die);
+    if (dwarf_hasattr(&type->die, DW_AT_data_location)) {
+        type->kind = TYPE_POINTER;
+        type->size = WORD_BYTES * (DESCRIPTOR_HEAD_WORDS + DESCRIPTOR_AXIS_WORDS * rank);
+    } else if (rank != 0 && element != type) {
+        Type array = fortran_array_of(element, axes, rank, lasting);
+        array.module = type->module;
+        array.spelling = type->spelling;
+        array.die = type->die;
+        *type = array;
+    }
+}
+
+static bool has_variants(Dwarf_Die *class) {
+    FOR_EACH_CHILD(child, class) {
+        if (dwarf_tag(&child) == DW_TAG_variant_part)
+            return true;
+    }
+    return false;
+}
+
 static void read_array(Type *type) {
     uint64_t counts[PROTOCOL_MAX_RANK] = {0};
     int rank = 0;
@@ -48,12 +103,14 @@ static void find_definition(Type *type) {
 
 const Type *type_from(ElfModule *module, Dwarf_Die *die) {
     static Map types;
-    Type *type = map_get(&types, (uint64_t)die->addr);
+    Language language = language_of_die(die);
+    uint64_t key = (uint64_t)die->addr << 2 | language;
+    Type *type = map_get(&types, key);
     if (type != NULL)
         return type;
     type = lasting(sizeof *type);
-    map_put(&types, (uint64_t)die->addr, type);
-    *type = (Type){.module = module, .die = *die};
+    map_put(&types, key, type);
+    *type = (Type){.module = module, .die = *die, .language = language};
     if (!spelling_peel(&type->die, &type->spelling)) {
         *type = type_opaque;
         return type;
@@ -75,13 +132,15 @@ const Type *type_from(ElfModule *module, Dwarf_Die *die) {
         break;
     }
     case DW_TAG_array_type:
-        read_array(type);
+        (language == LANGUAGE_FORTRAN ? read_fortran_array : read_array)(type);
         break;
     case DW_TAG_structure_type:
     case DW_TAG_class_type:
     case DW_TAG_union_type:
         if (!dwarf_hasattr(&type->die, DW_AT_declaration))
             type->kind = dwarf_tag(&type->die) == DW_TAG_union_type ? TYPE_UNION : TYPE_STRUCT;
+        if (language == LANGUAGE_RUST && has_variants(&type->die))
+            type->kind = TYPE_UNION;
         break;
     default:
         type->kind = type->size != 0 ? TYPE_SCALAR : TYPE_OPAQUE;
@@ -129,6 +188,31 @@ const Type *type_array(const Type *element, uint64_t count) {
     return array;
 }
 
+const Type *type_with_count(const Type *array, uint64_t count) {
+    Type *counted = (Type *)type_array(array->element, count);
+    counted->language = array->language;
+    counted->lower_bound = array->lower_bound;
+    counted->has_more_axes = array->has_more_axes;
+    return counted;
+}
+
+const Type *type_fortran_array(const Type *element, const AxisBounds *axes, uint32_t rank) {
+    Type *array = scratch(sizeof *array);
+    *array = fortran_array_of(element, axes, rank, scratch);
+    return array;
+}
+
+bool type_same(const Type *a, const Type *b) {
+    if (a->kind != b->kind || a->size != b->size || a->kind == TYPE_OPAQUE)
+        return false;
+    if (a->die.addr != NULL && a->die.addr == b->die.addr)
+        return true;
+    const char *name = a->die.addr != NULL ? dwarf_diename((Dwarf_Die *)&a->die) : NULL;
+    if (name == NULL || b->die.addr == NULL)
+        return equal(type_name(a), type_name(b));
+    return equal(name, dwarf_diename((Dwarf_Die *)&b->die));
+}
+
 const Type *type_innermost(const Type *type) {
     for (int i = 0; type->kind == TYPE_ARRAY; i++)
         type = i < DEEPEST_NESTING ? type->element : &type_opaque;
@@ -149,7 +233,7 @@ bool type_is_library(const Type *type) {
     for (int i = 0; i < DEEPEST_NESTING && dwarf_diename(&named) == NULL; i++)
         if (!die_parent(&named, &named))
             return false;
-    return name_is_library(die_qualified_name(&named));
+    return name_is_library(type->language, die_qualified_name(&named));
 }
 
 uint64_t type_value_bits(const Type *scalar) {

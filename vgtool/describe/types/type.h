@@ -3,15 +3,15 @@
 #ifndef UNDEFGRIND_DESCRIBE_TYPE_H
 #define UNDEFGRIND_DESCRIBE_TYPE_H
 
-#include "dwarf/die.h"
+#include "dwarf/language.h"
 
 typedef enum {
     TYPE_OPAQUE, /* void, a function, or a class that is defined nowhere */
     TYPE_SCALAR,
-    TYPE_POINTER, /* or a reference */
+    TYPE_POINTER, /* or a reference, or the descriptor of a Fortran array */
     TYPE_ARRAY,   /* of one axis; its elements may be arrays */
     TYPE_STRUCT,
-    TYPE_UNION,
+    TYPE_UNION, /* or a Rust enum */
 } TypeKind;
 
 typedef struct Type {
@@ -20,13 +20,21 @@ typedef struct Type {
     ElfModule *module;
     Dwarf_Die spelling; /* the entry that gives its name, which may be a typedef */
     Dwarf_Die die;
+    Language language;
     bool ambiguous; /* its definition was chosen among namesakes */
 
     const struct Type *element;
     uint64_t count; /* 0 for a flexible or variable length */
 
+    /* A Fortran array is a chain of axes in the order of memory, so the axis that the source writes last comes first.
+     */
+    int64_t lower_bound; /* may be UNKNOWN_BOUND */
+    bool has_more_axes;  /* `element` is the next axis of the same array */
+
     struct ClassLayout *layout; /* see layout.h */
 } Type;
+
+#define UNKNOWN_BOUND INT64_MIN
 
 extern const Type type_opaque;
 
@@ -44,6 +52,15 @@ const Type *type_argument(ElfModule *module, Dwarf_Die *template);
 
 /* In scratch memory. */
 const Type *type_array(const Type *element, uint64_t count);
+
+/* In scratch memory. The same array, with a count for its outermost axis. */
+const Type *type_with_count(const Type *array, uint64_t count);
+
+/* In scratch memory. The axes are in the order of the source. */
+const Type *type_fortran_array(const Type *element, const AxisBounds *axes, uint32_t rank);
+
+/* Each unit has entries of its own for a type, so this compares names and sizes. */
+bool type_same(const Type *a, const Type *b);
 
 /* What is left when all axes are taken off. */
 const Type *type_innermost(const Type *type);

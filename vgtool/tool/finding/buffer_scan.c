@@ -64,10 +64,10 @@ static void add_evidence(BufferScan *scan, SourceInBuffer found) {
     }
     VG_(addToXA)(scan->matches, &found.match);
     UWord index;
-    if (!VG_(lookupFM)(scan->source_index, NULL, &index, cause_site->cause->source)) {
+    if (!VG_(lookupFM)(scan->source_index, NULL, &index, cause_site->source)) {
         found.cause_sites = VG_(newXA)(VG_(malloc), "report.scan", VG_(free), sizeof(CauseSite *));
         index = VG_(addToXA)(scan->sources, &found);
-        VG_(addToFM)(scan->source_index, cause_site->cause->source, index);
+        VG_(addToFM)(scan->source_index, cause_site->source, index);
     }
     SourceInBuffer *source = VG_(indexXA)(scan->sources, (Word)index);
     found.cause_sites = source->cause_sites;
@@ -120,6 +120,7 @@ static SizeT fresh_bytes_in_member(const BufferScan *scan, Addr a, Addr end) {
 
 static void scan_buffer(BufferScan *scan, Addr a, Addr end) {
     site_epoch++;
+    scan->reader.access = (ReadAccess){{scan->start, end}, .is_range = True};
     while ((a += shadow_defined_prefix(a, end - a)) < end) {
         Shadow piece;
         UInt size = VG_MIN(end - a, a % SHADOW_SLOT_BYTES != 0 ? -a % SHADOW_SLOT_BYTES : VALUE_MAX_BYTES);

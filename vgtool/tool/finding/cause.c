@@ -63,7 +63,7 @@ Cause *cause_of(Identity identity) {
     if (cause == NULL) {
         cause = VG_(calloc)("report.cause", 1, sizeof *cause);
         cause->key = identity.cause;
-        cause->source = identity.source;
+        cause->sources = VG_(newXA)(VG_(malloc), "report.sources", VG_(free), sizeof identity.source);
         set_fingerprints(&cause->fingerprints, identity);
         VG_(HT_add_node)(causes, cause);
     }
@@ -78,12 +78,6 @@ static const HChar *join(const HChar *first, const HChar *second) {
 
 static const HChar *padding_field(const HChar *type) {
     return join(type != NULL ? type : "", "::(padding)");
-}
-
-/* This must go on giving what release 0.1.0 answered, however much better the names in Name become. */
-static OwnerName owner_name_of(const Name *name) {
-    return (OwnerName){name->variable, name->type,      name->aggregate, name->field,
-                       name->pattern,  name->leaf_type, name->padding,   name->declaration};
 }
 
 static void take_owner(CauseSite *cause_site, const Object *object, OwnerName owner) {
@@ -124,7 +118,7 @@ static Identity describe(CauseSite *cause_site, Place place) {
     }
     Name *name = naming_describe(place);
     take_names(cause_site, name);
-    take_owner(cause_site, object, owner_name_of(name));
+    take_owner(cause_site, object, name->owner);
     Identity identity = identity_of_origin(object, name, NULL);
     naming_free(name);
     return identity;
@@ -146,6 +140,7 @@ const CauseSite *cause_site_find(UWord key, const Use *use, Place place) {
         cause_site->is_one_use = leaks_secret(use, place);
         if (cause_site->is_one_use)
             identity_add_use(&identity, use);
+        cause_site->source = identity.source;
         cause_site->cause = cause_of(identity);
         VG_(HT_add_node)(cause_sites, cause_site);
     }

@@ -13,14 +13,14 @@
 typedef struct Cause {
     struct Cause *next;
     UWord key;
-    ULong source; /* equal for the causes in one variable, or from one allocation site */
     Fingerprints fingerprints;
 
     /* The rest is kept by finding/counts. */
     ULong scope; /* the last that hit it; 0 until this process reports it */
     Bool listed; /* in the finding of a buffer */
     ULong uses, uses_summarised;
-    XArray *sites; /* const HChar *: the fingerprints of version 1 that this scope has recorded for it */
+    XArray *sites;   /* const HChar *: the fingerprints of version 1 that this scope has recorded for it */
+    XArray *sources; /* ULong: the different sources of the cause sites that this process has hit */
     UInt unique;
     HChar *message, *place, *text; /* `place` is the first use's file and line, or NULL */
 } Cause;
@@ -30,6 +30,7 @@ typedef struct CauseSite {
     struct CauseSite *next;
     UWord key;
     Cause *cause;
+    ULong source;               /* equal for the cause sites in one variable, or from one allocation site */
     Fingerprint fingerprint_v1; /* cause sites of one cause may differ in it, where release 0.1.0 kept them apart */
     OwnerName owner;            /* for suppressions that were written for that release; `field` is as below */
     ObjectKind kind;

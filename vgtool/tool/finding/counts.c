@@ -15,6 +15,7 @@ void counts_reset(void) {
     for (Word i = 0; i < VG_(sizeXA)(finding_counts.findings); i++) {
         Cause *cause = counts_finding(i);
         cause->scope = cause->uses = cause->uses_summarised = 0;
+        VG_(dropTailXA)(cause->sources, VG_(sizeXA)(cause->sources));
         VG_(free)(cause->message);
         VG_(free)(cause->place);
         VG_(free)(cause->text);
@@ -39,11 +40,21 @@ void counts_begin_scope(const HChar *name) {
     buffer_clear(finding_counts.scope_text);
 }
 
+static void count_source(const CauseSite *cause_site) {
+    Cause *cause = cause_site->cause;
+    for (Word i = 0; i < VG_(sizeXA)(cause->sources); i++) {
+        if (*(const ULong *)VG_(indexXA)(cause->sources, i) == cause_site->source)
+            return;
+    }
+    VG_(addToXA)(cause->sources, &cause_site->source);
+}
+
 void counts_record_site(SuppressionMatch *match) {
     const CauseSite *cause_site = match->cause_site;
     const HChar *site = cause_site->fingerprint_v1;
     XArray *sites = cause_site->cause->sites;
     match->scope = finding_counts.scope;
+    count_source(cause_site);
     for (Word i = 0; i < VG_(sizeXA)(sites); i++) {
         if (string_equals(site, *(const HChar **)VG_(indexXA)(sites, i)))
             return;
@@ -77,6 +88,7 @@ void counts_report(const CauseSite *cause_site, const Use *use, const Occurrence
     finding_counts.uses++;
     finding_counts.scope_causes++;
     begin_sites(cause, cause_site->fingerprint_v1);
+    count_source(cause_site);
 
     Buffer *suppression = buffer_new();
     add_suppression(suppression, cause_site);

@@ -28,6 +28,11 @@ Note *finding_add_note(Finding *finding, Buffer *sentence, Frames frames, const 
     return VG_(indexXA)(finding->notes, VG_(addToXA)(finding->notes, &note));
 }
 
+Bool finding_has_constructor(const Finding *finding) {
+    return finding->name != NULL && finding->name->fix.is_constructor && finding->name->fix.maker.file != NULL &&
+           finding->object.kind != OBJECT_FREED && finding->object.kind != OBJECT_CLIENT;
+}
+
 Bool member_is_also_unwritten(const Member *member) {
     if (member->path == NULL || member->is_cause)
         return False;

@@ -96,6 +96,9 @@ static inline const Note *finding_note(const Finding *finding, Word index) {
     return VG_(indexXA)(finding->notes, index);
 }
 
+/* Whether the finding blames a constructor, which is then the maker in its name. */
+Bool finding_has_constructor(const Finding *finding);
+
 /* Whether a member of the name's aggregate is another that needs initialising. */
 Bool member_is_also_unwritten(const Member *member);
 

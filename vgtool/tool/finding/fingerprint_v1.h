@@ -7,14 +7,6 @@
 
 #include "naming/naming.h"
 
-/* What release 0.1.0 called a place. It knew the variable or block that owns the memory, and no object within raw
-   storage. The members mean what those of Name do. */
-typedef struct {
-    const HChar *variable, *type, *aggregate, *field, *pattern, *leaf_type;
-    Bool padding;
-    Frames declaration;
-} OwnerName;
-
 /* The release numbered the causes that only their lines tell apart, so ask in the order in which causes appear.
    `name` is NULL for a tensor, and `tensor_name` for anything else. */
 ULong fingerprint_v1_of_origin(const Object *object, const OwnerName *name, const HChar *tensor_name);

@@ -53,8 +53,13 @@ static Bool is_recursive(Frames frames, UInt index) {
     return False;
 }
 
-/* Returns how many frames it took. The interpreter's are left out: they change as it specialises its bytecode. */
-static UInt add_native_frames(Identity *identity, const Trace *trace, Bool own_code_only) {
+static Bool is_same_line(const Frame *a, const Frame *b) {
+    return a->line == b->line && string_equals(a->file, b->file);
+}
+
+/* Returns how many frames it took. The interpreter's are left out: they change as it specialises its bytecode.
+   If `last` is not NULL, the frames end at that line. */
+static UInt add_native_frames(Identity *identity, const Trace *trace, Bool own_code_only, const Frame *last) {
     Frames frames = frames_of(trace);
     UInt taken = 0, with_lines = 0;
     for (UInt i = 0; i < frames.n_frames && taken < SITE_FRAMES && with_lines < SITE_FRAMES_WITH_LINES; i++) {
@@ -68,6 +73,8 @@ static UInt add_native_frames(Identity *identity, const Trace *trace, Bool own_c
         identity->shares_line |= marks.shares_line;
         taken++;
         with_lines += own_code_only && frame->line != 0;
+        if (last != NULL && is_same_line(frame, last))
+            break;
     }
     return taken;
 }
@@ -86,8 +93,8 @@ static void add_site(Identity *identity, const Trace *trace, Bool python_line_is
         add_python_line(identity, python_user_frame(trace->python));
     if (trace->python != NULL && python_line_is_enough)
         return;
-    if (add_native_frames(identity, trace, True) == 0)
-        add_native_frames(identity, trace, False);
+    if (add_native_frames(identity, trace, True, NULL) == 0)
+        add_native_frames(identity, trace, False, NULL);
 }
 
 static void add_stack_variable(Identity *identity, const Trace *born, const Name *name) {
@@ -121,7 +128,40 @@ const HChar *path_within_element(const HChar *pattern) {
     return pattern;
 }
 
-Identity identity_of_origin(const Object *object, const Name *name, const HChar *tensor_name) {
+/* "Box::Box(int)" for "Box<float>::Box(int)". All instances of a template have its bug. */
+static void add_name_without_arguments(Identity *identity, const HChar *name) {
+    Buffer *kept = buffer_new();
+    for (UInt depth = 0; *name != '\0' && (depth > 0 || *name != '('); name++) {
+        depth += *name == '<';
+        VG_(addBytesToXA)(kept, name, depth == 0);
+        depth -= *name == '>' && depth > 0;
+    }
+    buffer_add(kept, name);
+    add_name(identity, buffer_string(kept));
+    buffer_free(kept);
+}
+
+/* Whoever calls a constructor, or a function that makes a whole object, is not to blame for what that forgets. */
+static Identity identity_of_maker(const Object *object, const Fix *fix) {
+    Identity identity = new_identity();
+    const Frame *member = &fix->members[fix->n_members - 1];
+    if (fix->is_constructor)
+        add_name_without_arguments(&identity, fix->maker.function);
+    else
+        add_native_frames(&identity, object->born, True, &fix->maker);
+    add_name_without_arguments(&identity, fix->forgotten);
+    add_name(&identity, member->file);
+    identity.cause = hash_word(identity.source, member->line);
+    return identity;
+}
+
+static Bool has_maker(const Object *object, const Name *name) {
+    Bool was_never_written = object->kind == OBJECT_HEAP || object->kind == OBJECT_STACK || object->kind == OBJECT_POOL;
+    return was_never_written && name != NULL && name->fix.forgotten != NULL && name->fix.n_members > 0 &&
+           name->fix.maker.function != NULL && object->born != NULL;
+}
+
+static Identity identity_of_site(const Object *object, const Name *name, const HChar *tensor_name) {
     Identity identity = new_identity();
     add_name(&identity, object_kind_name(object->kind));
     add_name(&identity, object->label);
@@ -148,8 +188,20 @@ Identity identity_of_origin(const Object *object, const Name *name, const HChar 
     /* One object may be an array in one run and alone in the next. */
     part = path_within_element(part);
     identity.cause = hash_string(identity.source, part);
+    /* An arena holds objects of many classes, whose members may have the same names. */
+    if (part != NULL)
+        identity.cause = hash_string(identity.cause, name->field);
     add_to_fingerprints(&identity, hash_string(HASH_START, part));
     return identity;
+}
+
+Identity identity_of_origin(const Object *object, const Name *name, const HChar *tensor_name) {
+    Identity site = identity_of_site(object, name, tensor_name);
+    if (!has_maker(object, name))
+        return site;
+    Identity maker = identity_of_maker(object, &name->fix);
+    maker.source = site.source;
+    return maker;
 }
 
 void identity_add_use(Identity *identity, const Use *use) {

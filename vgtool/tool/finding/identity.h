@@ -8,7 +8,7 @@ enum { FINGERPRINT_VERSION = 2 };
 
 typedef struct {
     ULong source; /* the variable or allocation site, in this run */
-    ULong cause;  /* that and the field */
+    ULong cause;  /* that and the field; or the field and the function that forgot it, where that is known */
     /* The same without a line number, an address or a directory: version 2 of the fingerprint. */
     ULong stable;
     /* That again, with the text of source lines in place of their ranks. See SiteMarks. */

@@ -45,8 +45,8 @@ typedef struct {
 
 /* Equal for places that are the same field, or the same padding, whatever the array indices on the way.
    In a stack source it also tells the variable, from whichever line that was read, or else the function: it is then the
-   whole root cause. Any other source's root cause is this key with its allocation. 0 where the type is unknown, and for
-   all elements of a plain heap array. Not stable between runs. Cached: call it for every use. */
+   whole root cause. Any other source's root cause is this key with its allocation. All elements of a plain heap array
+   have one key, as do all bytes whose type is unknown. Not stable between runs. Cached: call it for every use. */
 ULong naming_key(Place place);
 
 typedef struct {
@@ -76,14 +76,43 @@ typedef struct {
     Bool may_be_unset; /* correct code leaves it partly unwritten, as it does a std::string or a union */
 } Member;
 
+/* What release 0.1.0 called a place. It knew the variable or block that owns the memory, and no object within raw
+   storage. The members mean what those of Name do. */
+typedef struct {
+    const HChar *variable, *type, *aggregate, *field, *pattern, *leaf_type;
+    Bool padding;
+    Frames declaration;
+} OwnerName;
+
+/* The block or variable around an object that lives in a part of it, as in an arena. */
+typedef struct {
+    ULong size_bytes; /* 0 if the object has no host */
+    ULong offset_bytes;
+    const HChar *type; /* NULL for a block of plain memory */
+} ObjectHost;
+
+/* Where a forgotten member is to be fixed. These frames have no address. */
+typedef struct {
+    /* The declaration of the innermost member, and then that of a member around it which was left out as a whole.
+       `function` is the member's name. */
+    UInt n_members;
+    Frame members[2];
+    /* The member from its maker's class, as "Runner::stats.count". NULL if the maker is unknown. */
+    const HChar *forgotten;
+    Frame maker; /* the constructor, or the allocation in the one function that writes to the object */
+    Bool is_constructor;
+} Fix;
+
 typedef struct {
     /* The stack variable, or what received the block's pointer ("ctx", "p->queue"), or the client's label. */
     const HChar *variable;
     /* The variable's or the block's type: "Runner", "float[140]", "cpu_sample[4]". NULL: give the offset alone. */
     const HChar *type;
     /* The way from there to the place: "stats_.count", "[2].busy_ticks", "[63]". NULL for a scalar. For padding it
-       leads to the struct that has the hole. To join it to `variable`, add a dot unless it starts with '['. */
+       leads to the struct that has the hole. */
     const HChar *path;
+    /* The same, after `variable` where that makes an expression: "items[2].stamp", "shape->axes[1].stride". */
+    const HChar *expression;
     /* The same without indices, as "[].busy_ticks", for fingerprints. */
     const HChar *pattern;
     /* The innermost named member, with its class: "Stats::count". NULL for padding, and where no struct is involved. */
@@ -96,13 +125,16 @@ typedef struct {
     Bool padding;
     const HChar *padding_after; /* the member before the hole, as "TileKey::level", or NULL */
     Bool certain;               /* False: say "probably" */
+    Bool is_raw_storage;        /* the path ends in bytes that hold an object of unknown type, and there is no leaf */
 
     UInt rank; /* the number of array indices on the path */
-    ULong index[NAME_MAX_RANK];
+    Long index[NAME_MAX_RANK];
 
     /* The size of what `type` describes, and the place in that: a stack variable, or a block without its allocator's
        header. With no type they are the object's. */
     ULong size_bytes, offset_bits;
+    Bool size_is_unknown; /* `size_bytes` is only a bound, as for an alloca block */
+    ObjectHost host;
     /* A stack variable's declaration, after that of the variable which a callee returned into it.
        Where no variable was found, the frames of the object's `born`. */
     Frames declaration;
@@ -115,6 +147,9 @@ typedef struct {
     UInt n_members;
     Member *members;      /* in ascending order, with the holes */
     Bool members_omitted; /* it has more than NAME_MAX_MEMBERS: these are the ones around the place */
+
+    Fix fix;
+    OwnerName owner;
 } Name;
 
 /* Everything that is known about a place. Never NULL. This asks the describer, so call it once for a finding, not for

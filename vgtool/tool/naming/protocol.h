@@ -12,14 +12,17 @@
      ASK_VARIABLE_MARKS a CodeAddress in its function, its line and its name
      ASK_PYTHON   a PythonSpan, and the absolute path of its file
    place      PlaceFacts, the stated type, the allocating function, lists of CodeAddress for the birth and the first
-   read, and a list of BitRuns that were unwritten
+              read, a list of BitRuns that were unwritten, a list of the sample's bytes, and a list of the sample's
+              pointers into modules (their byte in the memory, CodeAddress)
 
    answer
      ASK_FRAMES   a list of frames, innermost first
      ASK_TAIL_CALL the address of a jump between them in the outer one's module, or 0
-     ASK_KEY      a KeyAnswer
-     ASK_NAME     NameFacts, the strings of NameString, a list of at most two frames (the declaration), and a list of
-                  members (MemberFacts, path, type)
+     ASK_KEY      a KeyAnswer for the owner, and one for the object
+     ASK_NAME     for the owner: whether it is padding, the first OWNER_STRINGS of NameString, and the declaration;
+                  for the object: NameFacts, all of NameString, the declaration, a list of at most two frames (the
+                  members to fix), a list of at most one (their maker), and a list of members (MemberFacts, path, type)
+   declaration    a list of at most two frames
      ASK_*_MARKS  SiteMarks
      ASK_PYTHON   PythonFacts, the text of the line, and the target of the assignment
    frame      line, function, file, directory */
@@ -59,12 +62,29 @@ typedef enum {
 } Storage;
 
 typedef struct {
+    int64_t lower;
+    uint64_t count;
+} AxisBounds;
+
+/* Of a Fortran array, in the order of the source. */
+typedef struct {
+    uint64_t element_size;
+    uint32_t type_code; /* gfortran's, for the class of the elements */
+    uint32_t rank;      /* 0 if the bounds are not given */
+    AxisBounds axes[PROTOCOL_MAX_RANK];
+} ArrayBounds;
+
+typedef struct {
     Storage storage;
     uint64_t misalignment; /* the start's address, modulo PROTOCOL_ALIGNMENT */
     uint64_t size_bytes, bit;
-    int64_t cfa, sp, fp;           /* of a frame, in bytes from its start */
-    CodeAddress first_word;        /* what may be a vtable pointer */
-    uint64_t seen_start, seen_end; /* the bytes that the unwritten runs tell about */
+    int64_t cfa, sp, fp;                /* of a frame, in bytes from its start */
+    CodeAddress first_word;             /* what may be a vtable pointer */
+    uint64_t seen_start, seen_end;      /* the bytes that the unwritten runs tell about */
+    int64_t sample_start, access_start; /* in bytes from the memory's start; see ByteSample in origin/source.h */
+    uint64_t sample_size, access_size;
+    bool access_is_range;
+    ArrayBounds bounds;
 } PlaceFacts;
 
 enum { PROTOCOL_ALIGNMENT = 64 };
@@ -81,6 +101,7 @@ typedef struct {
     struct {
         uint64_t stride_bits, count;
     } axes[PROTOCOL_MAX_RANK]; /* outermost first */
+    bool is_from_contents;     /* it holds only for sources whose samples have the same pattern */
 } KeyAnswer;
 
 /* Three hashes that tell a place in the code from its siblings, such as the function's other calls of malloc. None
@@ -111,12 +132,16 @@ typedef struct {
 typedef enum {
     NAME_VARIABLE,
     NAME_TYPE,
-    NAME_PATH,
     NAME_PATTERN,
     NAME_FIELD,
     NAME_LEAF_TYPE,
-    NAME_PADDING_AFTER,
     NAME_AGGREGATE,
+    OWNER_STRINGS,
+    NAME_PATH = OWNER_STRINGS,
+    NAME_EXPRESSION,
+    NAME_PADDING_AFTER,
+    NAME_HOST_TYPE,
+    NAME_FORGOTTEN,
     NAME_STRINGS
 } NameString;
 
@@ -125,8 +150,10 @@ typedef struct {
     uint64_t size_bytes, offset_bits;
     uint64_t aggregate_start_bit, aggregate_size_bytes;
     uint32_t rank;
-    uint64_t index[PROTOCOL_MAX_RANK];
-    bool is_bit_field, padding, certain, members_omitted;
+    int64_t index[PROTOCOL_MAX_RANK];
+    uint64_t host_size_bytes, offset_in_host_bytes;
+    bool is_bit_field, padding, certain, members_omitted, is_raw_storage, size_is_unknown, maker_is_constructor;
+    bool needs_bounds; /* the answer would be better if the question had the bounds of a Fortran array */
 } NameFacts;
 
 typedef struct {

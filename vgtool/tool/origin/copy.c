@@ -44,7 +44,7 @@ static void move_downward(Mover *mover, Addr to, Addr from, SizeT size) {
 }
 
 static void move_undefined(ThreadId tid, Addr to, Addr from, SizeT size) {
-    Mover mover = {.tid = tid};
+    Mover mover = {tid, .reader.access = {{from, from + size}, .is_range = True}};
     site_epoch++;
     (to - from < size ? move_downward : move_upward)(&mover, to, from, size);
 }

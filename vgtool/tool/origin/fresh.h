@@ -12,7 +12,13 @@ typedef struct {
     Bool is_frame; /* then the reader adds a serial number, as frames have none of their own */
 } Fresh;
 
-/* `read` is the stack of the reader. */
-void fresh_at(ThreadId tid, Addr a, const Trace *read, Fresh *fresh);
+/* One load, or the whole range that a copy or a system call reads. */
+typedef struct {
+    Span span;
+    Bool is_range;
+} ReadAccess;
+
+/* `access` includes `a`, and `read` is the stack of the reader. */
+void fresh_at(ThreadId tid, Addr a, ReadAccess access, const Trace *read, Fresh *fresh);
 
 #endif

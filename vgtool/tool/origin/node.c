@@ -146,6 +146,7 @@ static void destroy(Node *node) {
         Source *source = &((ReadNode *)node)->source;
         tag_release(source->object.tag);
         VG_(free)(source->unwritten.runs);
+        VG_(free)(source->sample.bytes);
     }
     tag_release(node->copy.into);
     VG_(HT_remove)(by_hash, node->hash);

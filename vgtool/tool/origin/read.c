@@ -10,7 +10,7 @@ ULong site_epoch = 1;
 RecentRead site_recent_reads[N_RECENT_READS];
 
 static void look_up(Site *site, ThreadId tid, Addr a) {
-    fresh_at(tid, a, site_history_trace(site, tid), &site->fresh);
+    fresh_at(tid, a, site->access, site_history_trace(site, tid), &site->fresh);
     if (site->fresh.is_frame)
         site->serial = hash_add(site_epoch, site->fresh.span.end) & SERIAL_MASK;
     UInt node = origin_node((Origin){site->fresh.base + 8 * a});
@@ -73,6 +73,8 @@ void site_read(Site *site, ThreadId tid, Addr a, UInt size, Shadow *out) {
     out->undefined = (Bits){{0}};
     bytes_move(&out->undefined, shadow_bits(a), size);
     site_refresh(site);
+    if (!site->access.is_range)
+        site->access.span = (Span){a, a + size};
     for (UInt slot = 0; 4 * slot < size; slot++)
         if (out->undefined.u32[slot] != 0)
             out->origin[slot] = read_slot(site, tid, a + 4 * slot, out->undefined.u32[slot]);

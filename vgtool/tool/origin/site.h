@@ -24,6 +24,7 @@ typedef struct {
     ULong epoch;
     const Trace *trace; /* NULL until it is needed */
     Fresh fresh;        /* for reads */
+    ReadAccess access;  /* for reads: the latest load, unless a range was set */
     ULong serial;       /* for reads of a frame, in place in a position */
     Span target;        /* for writes: where `into` holds */
     Tag *into;

@@ -3,6 +3,7 @@
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_libcbase.h"
+#include "pub_tool_mallocfree.h"
 #include "pub_tool_vki.h"
 
 #include "base/cache.h"
@@ -56,7 +57,7 @@ typedef struct {
 
 static PageKind page_kinds[256];
 
-static Bool points_into_file(UWord word) {
+Bool source_points_into_file(UWord word) {
     PageKind *page;
     if (word < VKI_PAGE_SIZE || !shadow_covers(word, 1) || word % sizeof(Addr) != 0)
         return False;
@@ -75,7 +76,7 @@ static UWord first_word(const Object *object) {
     UWord word;
     if (object->kind == OBJECT_STACK || object->size < sizeof word || *(const Bytes8 *)shadow_bits(object->start) != 0)
         return 0;
-    return client_read(&word, object->start, sizeof word) && points_into_file(word) ? word : 0;
+    return client_read(&word, object->start, sizeof word) && source_points_into_file(word) ? word : 0;
 }
 
 Source source_of_unread(const Object *object) {
@@ -105,7 +106,30 @@ static ULong hash_appearance(const Owner *owner, const Window *window) {
     return hash_shadow(hash, window->snapshot);
 }
 
-static ReadNode *add_source(UWord hash, const Owner *owner, const Window *window, const Trace *trace, Addr a) {
+/* It starts on a word, if the object allows. */
+static ByteSample take_sample(const Object *object, Addr a, ReadAccess access) {
+    enum { PATTERN_MARGIN_BYTES = 32 };
+    ByteSample sample = {.access_start = (Long)(access.span.start - object->start),
+                         .access_size = access.span.end - access.span.start,
+                         .access_is_range = access.is_range};
+    Span whole = {VG_ROUNDUP(object->start, sizeof(UWord)), object->start + object->size};
+    Addr start = VG_ROUNDDN(a, sizeof(UWord)) - SAMPLE_BYTES_BEFORE;
+    Span span = span_overlap(whole, (Span){start, start + SAMPLE_MAX_BYTES});
+    if (object->tag != NULL || object->kind == OBJECT_UNKNOWN || !span_holds(span, a) ||
+        !client_is_readable(span.start, span.end - span.start))
+        return sample;
+    sample.start = (Long)(span.start - object->start);
+    sample.size = span.end - span.start;
+    sample.bytes = VG_(malloc)("undefgrind.sample", sample.size);
+    bytes_move(sample.bytes, (const void *)span.start, sample.size);
+    for (UInt word = 0; word < sample.size / sizeof(UWord); word++)
+        sample.defined_words |= (ULong)(*(const Bytes8 *)shadow_bits(span.start + word * sizeof(UWord)) == 0) << word;
+    sample.pattern = hash_shadow(0, span_overlap(span, widened((Span){a, a}, PATTERN_MARGIN_BYTES)));
+    return sample;
+}
+
+static ReadNode *add_source(UWord hash, const Owner *owner, const Window *window, const Trace *trace, Addr a,
+                            ReadAccess access) {
     ReadNode *read = node_add_read(hash);
     if (read == NULL)
         return NULL;
@@ -118,12 +142,13 @@ static ReadNode *add_source(UWord hash, const Owner *owner, const Window *window
     source->first_word = first_word(&owner->object);
     source->read = trace;
     source->unwritten = snapshot_take(start, window->snapshot.start - start, window->snapshot.end - start, a - start);
+    source->sample = take_sample(&owner->object, a, access);
     read->base = window->span.start - start;
     read->is_shared = window->is_shared;
     return read;
 }
 
-void fresh_at(ThreadId tid, Addr a, const Trace *read, Fresh *fresh) {
+void fresh_at(ThreadId tid, Addr a, ReadAccess access, const Trace *read, Fresh *fresh) {
     Owner owner;
     owner_at(tid, a, &owner);
     const Object *object = &owner.object;
@@ -132,7 +157,7 @@ void fresh_at(ThreadId tid, Addr a, const Trace *read, Fresh *fresh) {
     hash = hash_add(hash_add(hash, (UWord)read + object->mark), window.span.start - object->start);
     const Node *node = node_find(hash);
     if (node == NULL)
-        node = (const Node *)add_source(hash, &owner, &window, read, a);
+        node = (const Node *)add_source(hash, &owner, &window, read, a, access);
     fresh->span = span_overlap(window.span, owner.visible);
     fresh->is_frame = object->kind == OBJECT_STACK || object->kind == OBJECT_UNKNOWN;
     fresh->base = origin_with_node((Origin){POSITION_BIAS}, node != NULL ? node->id : ORIGIN_NODE_UNKNOWN).raw;

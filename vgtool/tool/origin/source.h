@@ -21,6 +21,21 @@ typedef struct {
     UnwrittenRuns *runs;
 } Snapshot;
 
+enum { SAMPLE_BYTES_BEFORE = 256, SAMPLE_MAX_BYTES = 384 };
+
+/* The values that lay around the first read. A vtable pointer or a variant's index among them tells which object lived
+   there. Offsets count from the object's start. A tensor has no sample. */
+typedef struct {
+    Long start;
+    UInt size;
+    UChar *bytes;
+    ULong defined_words; /* a bit for each 8 bytes */
+    ULong pattern;       /* a hash of which bits were defined just around the read */
+    Long access_start;   /* of the load or the copy that made the source */
+    SizeT access_size;
+    Bool access_is_range; /* it was a copy or a buffer, and no single load */
+} ByteSample;
+
 /* Small blocks and frames that look alike, and are read from the same place, share one Source. Its `object.start` and
    `object.instance` are then those of the first. */
 typedef struct {
@@ -30,7 +45,11 @@ typedef struct {
                          pointer does; else 0 */
     const Trace *read;
     Snapshot unwritten;
+    ByteSample sample;
 } Source;
+
+/* Whether a word points into a program or library, as a vtable pointer does. */
+Bool source_points_into_file(UWord word);
 
 enum { HISTORY_MAX_COPIES = 16 };
 

@@ -109,13 +109,17 @@ static void note_place(Finding *finding, Buffer *out) {
         note_birth(finding, out, "");
         return;
     }
-    buffer_add(out, finding->certain ? "It is " : "It is probably ");
-    if (name->field != NULL && name->path != NULL) {
-        Bool joined = name->variable != NULL && (finding->object.kind == OBJECT_STACK || name->path[0] == '[');
-        if (joined)
-            VG_(xaprintf)(out, "%s%s", name->variable, name->path[0] == '[' ? "" : ".");
-        VG_(xaprintf)(out, "%s, ", name->path);
+    if (name->is_raw_storage) {
+        VG_(xaprintf)
+        (out, "It is in the raw storage%s%s, whose object is of unknown type, in ",
+         name->expression != NULL ? " of " : "", name->expression != NULL ? name->expression : "");
+        phrase_object(out, finding);
+        note_birth(finding, out, ",");
+        return;
     }
+    buffer_add(out, finding->certain || name->type == NULL ? "It is " : "It is probably ");
+    if (name->field != NULL && name->expression != NULL)
+        VG_(xaprintf)(out, "%s, ", name->expression);
     if (name->type == NULL || name->leaf_length_bits == 0) {
         VG_(xaprintf)(out, "byte %llu of ", finding->offset_bits / 8);
     } else if (name->leaf_length_bits != 8 * finding->size_bytes) {
@@ -176,6 +180,23 @@ static void note_unwritten(Finding *finding, Buffer *out) {
     }
 }
 
+static void note_fix(Finding *finding, Buffer *out) {
+    const Fix *fix = &finding->name->fix;
+    for (UInt i = 0; i < fix->n_members && fix->members[i].file != NULL; i++) {
+        const Frame *member = &fix->members[i];
+        VG_(xaprintf)
+        (out, i == 0 ? "%s is declared at %s:%u" : ", and %s at %s:%u", member->function, member->file, member->line);
+    }
+    if (*buffer_string(out) != '\0')
+        note(finding, out);
+    if (finding_has_constructor(finding)) {
+        VG_(xaprintf)
+        (out, "The constructor %s, at %s:%u, left ", fix->maker.function, fix->maker.file, fix->maker.line);
+        VG_(xaprintf)(out, "%s unset", fix->n_members > 1 ? fix->members[1].function : "it");
+        note(finding, out);
+    }
+}
+
 static void note_use(Finding *finding, Buffer *out) {
     const Occurrence *seen = &finding->seen;
     const Use *use = &finding->use;
@@ -220,8 +241,10 @@ static void explain_origin(Finding *finding, Buffer *out) {
     else
         note_place(finding, out);
     history_explain(finding);
-    if (finding->tensor == NULL && !freed)
+    if (finding->tensor == NULL && !freed) {
         note_unwritten(finding, out);
+        note_fix(finding, out);
+    }
 }
 
 void explain(Finding *finding) {

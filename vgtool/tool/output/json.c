@@ -41,6 +41,11 @@ void json_number(Buffer *out, const HChar *key, ULong value) {
     VG_(xaprintf)(out, "%llu", value);
 }
 
+void json_signed_number(Buffer *out, const HChar *key, Long value) {
+    begin_value(out, key);
+    VG_(xaprintf)(out, "%lld", value);
+}
+
 void json_bool(Buffer *out, const HChar *key, Bool value) {
     begin_value(out, key);
     buffer_add(out, value ? "true" : "false");

@@ -13,6 +13,7 @@ void json_end_array(Buffer *out);
 void json_string(Buffer *out, const HChar *key, const HChar *value);
 
 void json_number(Buffer *out, const HChar *key, ULong value);
+void json_signed_number(Buffer *out, const HChar *key, Long value);
 void json_bool(Buffer *out, const HChar *key, Bool value);
 
 /* A string, since readers may keep numbers in doubles. */

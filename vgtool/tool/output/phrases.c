@@ -52,13 +52,25 @@ void phrase_object(Buffer *out, const Finding *finding) {
     const Object *object = &finding->object;
     const HChar *type = finding->name == NULL ? NULL : finding->name->type;
     const HChar *variable = finding->name == NULL ? NULL : finding->name->variable;
+    ULong size = finding->size_bytes;
+    if (finding->name != NULL && finding->name->host.size_bytes != 0) {
+        const ObjectHost *host = &finding->name->host;
+        add_sized_article(out, size);
+        VG_(xaprintf)(out, "%s at byte %llu of ", type, host->offset_bytes);
+        type = host->type;
+        size = host->size_bytes;
+    }
+    if (finding->name != NULL && finding->name->size_is_unknown && variable != NULL) {
+        VG_(xaprintf)(out, "the alloca block %s (%s)", variable, type);
+        return;
+    }
     if (object->kind == OBJECT_STACK && variable != NULL) {
-        VG_(xaprintf)(out, "the %llu-byte stack variable %s", finding->size_bytes, variable);
+        VG_(xaprintf)(out, "the %llu-byte stack variable %s", size, variable);
         if (type != NULL)
             VG_(xaprintf)(out, " (%s)", type);
         return;
     }
-    add_sized_article(out, finding->size_bytes);
+    add_sized_article(out, size);
     buffer_add(out, type != NULL ? type : nouns[object->kind]);
     if (object->label != NULL)
         VG_(xaprintf)(out, " labelled \"%s\"", object->label);
@@ -87,13 +99,20 @@ static void add_padding(Buffer *out, const Name *name, Bool certain) {
         VG_(xaprintf)(out, " in %s", name->leaf_type);
 }
 
+/* Then there is no guess to put "probably" before. */
+static Bool is_offset_alone(const Name *name) {
+    return name->type == NULL || name->is_raw_storage;
+}
+
 static void add_unnamed(Buffer *out, const Finding *finding) {
     if (finding->object.kind == OBJECT_STACK && finding->name->variable == NULL) {
         const HChar *function = finding->born.n_frames == 0 ? NULL : finding->born.frames[0].function;
         VG_(xaprintf)(out, "A local variable of %s", function != NULL ? function : "an unnamed function");
         return;
     }
-    VG_(xaprintf)(out, "%s %llu of ", finding->certain ? "Byte" : "byte", finding->offset_bits / 8);
+    VG_(xaprintf)
+    (out, "%s %llu of ", finding->certain || is_offset_alone(finding->name) ? "Byte" : "byte",
+     finding->offset_bits / 8);
     phrase_object(out, finding);
 }
 
@@ -101,6 +120,10 @@ void phrase_subject(Buffer *out, const Finding *finding) {
     const Name *name = finding->name;
     if (finding->tensor != NULL) {
         add_element(out, finding);
+        return;
+    }
+    if (is_offset_alone(name)) {
+        add_unnamed(out, finding);
         return;
     }
     if (!finding->certain)
@@ -131,7 +154,7 @@ static ULong element_bits(const Finding *finding) {
     const Name *name = finding->name;
     ULong bits = name->leaf_length_bits;
     if (!finding->certain || name->padding || name->rank != 1 || bits == 0 ||
-        name->leaf_start_bit != name->index[0] * bits)
+        name->leaf_start_bit != (ULong)name->index[0] * bits)
         return 0;
     for (const UnwrittenRuns *runs = finding->runs; runs < finding->runs + finding->n_runs; runs++) {
         if (runs->start_bit % bits != 0 || runs->length_bits % bits != 0 || runs->stride_bits % bits != 0)

@@ -118,6 +118,8 @@ void summary_print_findings(UInt (*print)(const HChar *format, ...)) {
         buffer_clear(line);
         buffer_add_escaped(line, cause->message, ESCAPE_LINE);
         VG_(xaprintf)(line, cause->uses == 1 ? " (%llu use" : " (%'llu uses", cause->uses);
+        if (VG_(sizeXA)(cause->sources) > 1)
+            VG_(xaprintf)(line, " from %ld allocation sites", VG_(sizeXA)(cause->sources));
         if (cause->place != NULL)
             VG_(xaprintf)(line, cause->uses == 1 ? ", at %s" : ", the first at %s", cause->place);
         print("  %s)\n", buffer_string(line));
@@ -178,6 +180,13 @@ void summary_close_records(Bool exec) {
         if (cause->uses > cause->uses_summarised)
             json_number(record, cause->fingerprints.current, cause->uses - cause->uses_summarised);
         cause->uses_summarised = cause->uses;
+    }
+    json_end_object(record);
+    json_begin_object(record, "allocation_sites");
+    for (Word i = 0; i < VG_(sizeXA)(finding_counts.findings); i++) {
+        const Cause *cause = counts_finding(i);
+        if (VG_(sizeXA)(cause->sources) > 1)
+            json_number(record, cause->fingerprints.current, VG_(sizeXA)(cause->sources));
     }
     json_end_object(record);
     write_suppressions(record);

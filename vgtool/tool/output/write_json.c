@@ -8,13 +8,17 @@
 #include "output/json.h"
 #include "trace/python.h"
 
-static void write_frame(Buffer *out, const Frame *frame) {
-    json_begin_object(out, NULL);
-    json_string(out, "function", frame->function);
+static void write_place(Buffer *out, const Frame *frame) {
     json_string(out, "file", frame->file);
     json_string(out, "directory", frame->directory);
     if (frame->line != 0)
         json_number(out, "line", frame->line);
+}
+
+static void write_frame(Buffer *out, const Frame *frame) {
+    json_begin_object(out, NULL);
+    json_string(out, "function", frame->function);
+    write_place(out, frame);
     json_string(out, "object", frame->object);
     if (frame->ip != 0)
         json_address(out, "address", frame->ip);
@@ -159,11 +163,34 @@ static void write_layout(Buffer *out, const Name *name) {
     json_end_object(out);
 }
 
-static void write_index(Buffer *out, const ULong *index, UInt rank) {
+static void write_index(Buffer *out, const Long *index, UInt rank) {
     json_begin_array(out, "index");
     for (UInt axis = 0; axis < rank; axis++)
-        json_number(out, NULL, index[axis]);
+        json_signed_number(out, NULL, index[axis]);
     json_end_array(out);
+}
+
+static void write_named_place(Buffer *out, const HChar *key, const Frame *frame) {
+    json_begin_object(out, key);
+    json_string(out, "name", frame->function);
+    write_place(out, frame);
+    json_end_object(out);
+}
+
+static void write_fix(Buffer *out, const Finding *finding) {
+    const Fix *fix = &finding->name->fix;
+    for (UInt i = 0; i < fix->n_members; i++)
+        write_named_place(out, i == 0 ? "declaration" : "outer_declaration", &fix->members[i]);
+    if (finding_has_constructor(finding))
+        write_named_place(out, "constructor", &fix->maker);
+}
+
+static void write_host(Buffer *out, const ObjectHost *host) {
+    json_begin_object(out, "host");
+    json_string(out, "type", host->type);
+    json_number(out, "size", host->size_bytes);
+    json_number(out, "offset", host->offset_bytes);
+    json_end_object(out);
 }
 
 static void write_name(Buffer *out, const Finding *finding) {
@@ -182,6 +209,11 @@ static void write_name(Buffer *out, const Finding *finding) {
         write_index(out, name->index, name->rank);
     if (name->aggregate != NULL && finding->object.kind != OBJECT_FREED)
         write_layout(out, name);
+    if (name->host.size_bytes != 0)
+        write_host(out, &name->host);
+    if (name->is_raw_storage)
+        json_bool(out, "raw_storage", True);
+    write_fix(out, finding);
 }
 
 static void write_runs(Buffer *out, const Finding *finding) {
@@ -209,7 +241,8 @@ static void write_origin(Buffer *out, const Finding *finding) {
         write_trace(out, object->freed);
         json_end_object(out);
     }
-    json_number(out, "size", finding->size_bytes);
+    if (finding->name == NULL || !finding->name->size_is_unknown)
+        json_number(out, "size", finding->size_bytes);
     json_number(out, "offset", finding->offset_bits / 8);
     json_string(out, "label", object->label);
     if (finding->leak != NULL)
@@ -222,7 +255,7 @@ static void write_origin(Buffer *out, const Finding *finding) {
     if (finding->name != NULL)
         write_name(out, finding);
     if (finding->has_index)
-        write_index(out, (const ULong *)finding->index, finding->tensor->rank);
+        write_index(out, finding->index, finding->tensor->rank);
     if (finding->tensor != NULL)
         write_tensor(out, finding->tensor, finding->leak == NULL ? &finding->unwritten : NULL);
     json_end_object(out);

@@ -193,6 +193,9 @@ class _Merger:
                 self.problem(ProblemKind.MALFORMED, message)
         for fingerprint, uses in record.get("uses", {}).items():
             self.uses[fingerprint] += max(0, uses - (fingerprint in process.fingerprints))
+        for fingerprint, sites in record.get("allocation_sites", {}).items():
+            if finding := self.report.findings.get(fingerprint):
+                finding.allocation_sites = max(finding.allocation_sites, sites)
         self.report.suppressed_uses += record.get("suppressed", 0)
         for entry in record.get("suppressions", []):
             # Shards may reach one file by different paths.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from .fingerprints import Fingerprints
 from .notes import Step, explanation
-from .records import FindingRecord, Frame, Origin, RunRecord, Suppression
+from .records import Declaration, FindingRecord, Frame, Origin, RunRecord, Suppression
 from .sources import Sources
 from .store import RecordStore
 from .text import count_of
@@ -62,6 +62,10 @@ class Accepted(NamedTuple):
     note: str
 
 
+def _frame_at(place: Declaration) -> Frame:
+    return {"file": place["file"], "directory": place.get("directory", ""), "line": place.get("line", 0)}
+
+
 class Finding:
     """One root cause. `record` is its first report, and the counts cover every process.
 
@@ -73,6 +77,7 @@ class Finding:
         self.fingerprints = Fingerprints.of(record)
         self.uses = 0
         self.processes = 0
+        self.allocation_sites = 1  # the most that one process hit
         self.commands: Counter[tuple[str, ...]] = Counter()
         self.tests: set[str] = set()
         self.accepted: Accepted | None = None
@@ -107,7 +112,8 @@ class Finding:
     @property
     def counts_text(self) -> str:
         uses = count_of(self.uses, "loss record" if self.is_leak else "use")
-        return f"{uses} in {count_of(self.processes, 'process', 'processes')}"
+        sites = f", from {self.allocation_sites:,} allocation sites" if self.allocation_sites > 1 else ""
+        return f"{uses} in {count_of(self.processes, 'process', 'processes')}{sites}"
 
     @property
     def command_lines(self) -> list[str]:
@@ -119,6 +125,21 @@ class Finding:
         title = "Allocated" if self.is_leak else "Wrongly freed" if self.kind == "InvalidFree" else "Used"
         use = Step(title, self.record.get("use", {}))
         return [*(step for step in explanation(self.record) if step.stacks), use]
+
+    @property
+    def fixes(self) -> list[Step]:
+        """Where the forgotten member is declared, and the constructor that forgot it."""
+        origin = self.origin
+        places = [
+            ("{} is declared here", origin.get("declaration")),
+            ("{} is declared here", origin.get("outer_declaration")),
+            ("The constructor {} left it unset", origin.get("constructor")),
+        ]
+        return [
+            Step(title.format(at.get("name", "")), {"stack": [_frame_at(at)]})
+            for title, at in places
+            if at and "file" in at
+        ]
 
     @property
     def remarks(self) -> list[str]:

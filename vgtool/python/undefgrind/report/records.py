@@ -70,6 +70,13 @@ class ByteRun(TypedDict, total=False):
     count: int
 
 
+class Declaration(TypedDict, total=False):
+    name: str
+    file: str
+    directory: str
+    line: int
+
+
 class Origin(Stacks, total=False):
     kind: str
     freed: Stacks
@@ -86,6 +93,9 @@ class Origin(Stacks, total=False):
     unwritten_members: list[str]
     unwritten: list[ByteRun]
     layout: Layout
+    declaration: Declaration
+    outer_declaration: Declaration
+    constructor: Declaration
     tensor: Tensor
 
 
@@ -152,6 +162,7 @@ class SummaryRecord(TypedDict, total=False):
     suppressed: int
     faults: int
     uses: dict[str, int]
+    allocation_sites: dict[str, int]
     suppressions: list[Suppression]
     exec: bool
 

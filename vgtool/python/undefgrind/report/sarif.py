@@ -108,12 +108,13 @@ def _result(report: Report, finding: Finding, with_stacks: bool) -> Json:
 
     steps = finding.steps
     path = [_step_location(report, finding, step) for step in steps]
+    related = path[:-1] + [_step_location(report, finding, step) for step in finding.fixes]
     result: Json = {
         "ruleId": finding.kind,
         "level": "warning" if finding.accepted else "error",
         "message": _message(f"{finding.message.removesuffix('.')}. {finding.headline}."),
         "locations": path[-1:],
-        "relatedLocations": [place | {"id": number} for number, place in enumerate(path[:-1], 1)],
+        "relatedLocations": [place | {"id": number} for number, place in enumerate(related, 1)],
         "codeFlows": [{"threadFlows": [{"locations": [{"location": place} for place in path]}]}],
         "partialFingerprints": _partial_fingerprints(finding),
         "occurrenceCount": finding.uses,

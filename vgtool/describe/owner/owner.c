@@ -1,0 +1,71 @@
+/* Chooses how to look for the owner, and corrects it where the language or the compiler tells more. */
+#include "owner/owner.h"
+
+MemoryOwner owner_find(const Question *question) {
+    MemoryOwner owner = {.certain = true, .high = (int64_t)question->facts.size_bytes};
+    if (question->stated_type != NULL && owner_as_stated(question, &owner))
+        return owner;
+    if (question->facts.storage == STORAGE_BLOCK)
+        owner_in_block(question, &owner);
+    else if (question->facts.storage == STORAGE_FRAME)
+        owner_in_frame(question, &owner);
+    else if (question->facts.storage == STORAGE_DYNAMIC)
+        owner_in_dynamic_frame(question, &owner);
+
+    if (owner.may_be_header)
+        owner.certain &= element_was_used(question, owner.object);
+
+    /* Bytes stay bytes if they are read as numbers, but not if they are read as a class. */
+    MemoryOwner as_read = owner;
+    const Type *type = owner.object.type;
+    if ((type == NULL || type_is_raw(type)) && owner_as_read(question, &as_read) &&
+        (type == NULL || type_is_class(type_innermost(as_read.object.type))))
+        return as_read;
+    return owner;
+}
+
+/* clang describes a coroutine's frame in a variable of the function that allocates it. Members that it could not match
+   with a variable have made-up names and types. */
+static void correct_coroutine(const Question *question, MemoryOwner *owner) {
+    const Function *function = question->born.depth > 1 ? function_at(question->born.frames[1]) : NULL;
+    if (function == NULL || !starts_with(question->allocator, "operator new"))
+        return;
+    FOR_EACH(variable, function->variables) {
+        const Type *type =
+            equal(dwarf_diename(&variable->die), "__coro_frame") ? variable_type(function, variable) : &type_opaque;
+        if (type->kind != TYPE_STRUCT || type->size != question->facts.size_bytes)
+            continue;
+        Extent frame = {type, 0, 8 * type->size};
+        const char *path = path_to(frame, (int64_t)question->facts.bit, question).text;
+        if (*path != '\0' && !starts_with_one_of(path, WORDS("struct_", "class_", "union_", "__int_", "__float",
+                                                             "__double", "Pointer", "Unknown"))) {
+            owner->object = frame;
+            owner->certain = true;
+        }
+    }
+}
+
+/* new[] keeps its count in as many bytes as the elements are aligned to. What starts elsewhere was placed there. */
+static void correct_placed_object(const Question *question, MemoryOwner *owner) {
+    Extent *object = &owner->object;
+    if (object->type == NULL || object->type->kind != TYPE_ARRAY || !type_is_class(object->type->element) ||
+        !starts_with(question->allocator, "operator new[]") ||
+        object->start_bit / 8 <= (int64_t)MAX(WORD_BYTES, layout_alignment_bytes(object->type->element)))
+        return;
+    *object = (Extent){object->type->element, object->start_bit, 8 * object->type->element->size};
+    if (!extent_covers(*object, (int64_t)question->facts.bit))
+        object->type = NULL;
+}
+
+void owner_correct(const Question *question, MemoryOwner *owner) {
+    if (question->stated_type != NULL)
+        return;
+    if (owner_is_fortran_block(question)) {
+        owner_as_fortran_array(question, owner);
+    } else if (question->facts.storage == STORAGE_BLOCK) {
+        correct_coroutine(question, owner);
+        correct_placed_object(question, owner);
+    } else if (question->facts.storage == STORAGE_FRAME || question->facts.storage == STORAGE_DYNAMIC) {
+        owner_as_alloca(question, owner);
+    }
+}
