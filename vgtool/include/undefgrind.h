@@ -45,7 +45,8 @@ enum {
 
     /* From here up, requests are between undefgrind's own parts, and may change. */
     UNDEFGRIND_REQUEST_PRIVATE = UNDEFGRIND_REQUEST_BASE + 0x1000,
-    UNDEFGRIND_REQUEST_UNKNOWN_VERSION = UNDEFGRIND_REQUEST_PRIVATE
+    UNDEFGRIND_REQUEST_UNKNOWN_VERSION = UNDEFGRIND_REQUEST_PRIVATE,
+    UNDEFGRIND_REQUEST_OVERLAP
 };
 
 /* What a tensor's memory holds when it is registered. */

@@ -11,6 +11,7 @@
 
 #include "base/checks.h"
 #include "codegen/codegen.h"
+#include "events/bounds_events.h"
 #include "events/direct_calls.h"
 #include "events/events.h"
 #include "events/heap.h"
@@ -34,6 +35,7 @@
 #include "vgcore/wraps.h"
 
 static Bool process_option(const HChar *option) {
+    bounds_note_option(option);
     if (VG_BOOL_CLO(option, "--strict", rules_are_strict))
         return True;
     if (VG_BOOL_CLO(option, "--speculate", speculation_enabled))
@@ -64,7 +66,8 @@ static void print_debug_usage(void) {
 
 static Bool handle_request(ThreadId tid, UWord *arguments, UWord *result) {
     return annotations_handle_request(tid, arguments, result) || adapters_handle_request(tid, arguments, result) ||
-           chunks_handle_request(tid, arguments, result) || report_handle_request(tid, arguments, result);
+           chunks_handle_request(tid, arguments, result) || bounds_handle_request(tid, arguments, result) ||
+           report_handle_request(tid, arguments, result);
 }
 
 static void post_clo_init(void) {
@@ -75,7 +78,8 @@ static void post_clo_init(void) {
             "there is no room for shadow memory (errno %lu). It takes 26 TiB of addresses, though little "
             "memory: lift the hard limits of `ulimit -v` and `ulimit -d`, and do not set vm.overcommit_memory to 2",
             error);
-    heap_post_clo_init();
+    bounds_init();
+    blocks_init();
     naming_init();
     origins_init();
     direct_calls_init();

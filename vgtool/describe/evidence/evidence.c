@@ -59,6 +59,13 @@ static bool gives_way(const Evidence *evidence, const Question *question, const 
     return later->variable == NULL && (is_stopgap || starts_with(question->allocator, "realloc"));
 }
 
+/* The variables inside strdup and its like mean nothing to the user. */
+static bool is_runtimes(const Question *question, const PointerHolder *holder) {
+    const ElfModule *module = holder->frame < question->born.depth ? question->born.frames[holder->frame].module : NULL;
+    return question->facts.storage == STORAGE_BLOCK && holder->variable != NULL && module != NULL &&
+           module_is_runtime(module);
+}
+
 const PointerHolder *evidence_choose_holder(const Evidence *evidence, const Question *question, int64_t offset) {
     const PointerHolder *best = NULL;
     /* First those that point to the object itself, then those that point to the block around it. */
@@ -66,7 +73,8 @@ const PointerHolder *evidence_choose_holder(const Evidence *evidence, const Ques
         FOR_EACH(holder, evidence->holders) {
             bool points_there = pass == 0 ? holder->offset == offset
                                           : holder->offset == 0 || holder->offset == evidence->returned_offset;
-            if (points_there && (best == NULL || gives_way(evidence, question, best, holder)))
+            if (points_there && !is_runtimes(question, holder) &&
+                (best == NULL || gives_way(evidence, question, best, holder)))
                 best = holder;
         }
     }

@@ -256,6 +256,13 @@ static void note_tail_calls(PointerSearch *search, Code inner, Code caller, Poin
         note_return(search, function_at(caller), exit->result, exit);
 }
 
+/* These return the block by way of a memcpy that the C library chooses when it is loaded, which cannot be followed. */
+static bool duplicates_string(Code code) {
+    uint64_t start;
+    const char *symbol = code.module != NULL && module_is_runtime(code.module) ? module_symbol(code, &start) : NULL;
+    return symbol != NULL && (strstr(symbol, "strdup") || strstr(symbol, "strndup") || strstr(symbol, "wcsdup"));
+}
+
 void follow_allocation(Evidence *evidence, const Question *question) {
     PointerSearch search = {evidence, NOMINAL_ADDRESS + question->facts.misalignment, .frame = 1};
     PointerExit exit = {.result = search.start};
@@ -264,6 +271,8 @@ void follow_allocation(Evidence *evidence, const Question *question) {
     for (; search.frame < question->born.depth && (exit.result | exit.second_result | exit.stored) != 0;
          search.frame++) {
         Code code = question->born.frames[search.frame];
+        if (duplicates_string(code))
+            continue;
         note_tail_calls(&search, question->born.frames[search.frame - 1], code, &exit);
         Pointers pointers = {
             .registers = {[RESULT_REGISTER] = exit.result, [SECOND_RESULT_REGISTER] = exit.second_result}};

@@ -14,6 +14,7 @@ static const struct {
     UInt check;
     const HChar *usage;
 } words[] = {
+    {"bounds", CHECK_BOUNDS, "overruns, uses after free, mismatched frees, overlapping copies"},
     {"leaks", CHECK_LEAKS, "blocks that are never freed"},
     {"all", 0, "every check in this list"},
 };

@@ -7,8 +7,9 @@
 #include "memcheck.h"
 
 #include "base/bytes.h"
+#include "base/checks.h"
 #include "events/events.h"
-#include "finding/report.h"
+#include "finding/bad_access.h"
 #include "memory/addressable.h"
 #include "shadow/shadow.h"
 #include "vgcore/client.h"
@@ -66,14 +67,17 @@ static Addr check_addressable(ThreadId tid, const HChar *request, Addr a, SizeT 
     if (prefix == size)
         return 0;
     SizeT run;
-    if (!errors_disabled(tid))
+    if (check_is_on(CHECK_BOUNDS))
+        report_bad_access(&(Use){FINDING_UNADDRESSABLE_CHECK, trace_of_thread(tid), NULL, 0},
+                          (Occurrence){.tid = tid, .address = a, .size = size, .offset = prefix});
+    else if (!errors_disabled(tid))
         request_warn("Warning: %s failed: 0x%lx %s\n", request, a + prefix, reasons[access_at(a + prefix, &run)]);
     return VG_MAX(a + prefix, 1);
 }
 
 static Addr check_defined(ThreadId tid, Addr a, SizeT size) {
     Addr unaddressable = check_addressable(tid, "CHECK_MEM_IS_DEFINED", a, size);
-    if (!client_is_mapped(a, size))
+    if (check_is_on(CHECK_BOUNDS) || !client_is_mapped(a, size))
         size = addressable_prefix(a, size);
     Addr undefined = size != 0 ? report_memory_use(tid, FINDING_CLIENT_CHECK, a, size, NULL) : 0;
     return undefined != 0 && (unaddressable == 0 || undefined < unaddressable) ? undefined : unaddressable;

@@ -9,6 +9,7 @@
 #include "pub_tool_wordfm.h"
 
 #include "base/bytes.h"
+#include "events/bounds_events.h"
 #include "events/heap.h"
 #include "hooks/hook_sites.h"
 #include "instrument/instrument.h"
@@ -27,6 +28,7 @@ typedef enum {
 typedef struct {
     ThreadId tid;
     UWord arguments[4];
+    BlockFamily family;
     UWord result;
 } Call;
 
@@ -34,6 +36,7 @@ typedef struct {
     const HChar *symbol;
     CallStatus (*run)(Call *call);
     UChar argument_bytes[4]; /* that must be defined */
+    BlockFamily family;
 } DirectCall;
 
 static CallStatus allocated(Call *call, const void *block) {
@@ -42,7 +45,7 @@ static CallStatus allocated(Call *call, const void *block) {
 }
 
 static CallStatus run_malloc(Call *call) {
-    return allocated(call, heap_malloc(call->tid, call->arguments[0]));
+    return allocated(call, heap_allocate(call->tid, call->arguments[0], BLOCK_ALIGNMENT, call->family));
 }
 
 static CallStatus run_new(Call *call) {
@@ -53,7 +56,7 @@ static CallStatus run_new_aligned(Call *call) {
     SizeT alignment = call->arguments[1];
     if (alignment == 0 || (alignment & (alignment - 1)) != 0)
         return CALL_DECLINED;
-    call->result = (UWord)heap_malloc_aligned(call->tid, call->arguments[0], alignment);
+    call->result = (UWord)heap_allocate(call->tid, call->arguments[0], alignment, call->family);
     return call->result != 0 ? CALL_DONE : CALL_NO_ROOM;
 }
 
@@ -65,13 +68,13 @@ static CallStatus run_realloc(Call *call) {
     void *old = (void *)call->arguments[0];
     SizeT size = call->arguments[1];
     if (old == NULL)
-        return allocated(call, heap_malloc(call->tid, size));
+        return allocated(call, heap_allocate(call->tid, size, BLOCK_ALIGNMENT, FAMILY_MALLOC));
     return size != 0 && heap_is_block(old) ? allocated(call, heap_realloc(call->tid, old, size)) : CALL_DECLINED;
 }
 
 static CallStatus run_free(Call *call) {
     if (call->arguments[0] != 0)
-        heap_free(call->tid, (void *)call->arguments[0]);
+        heap_release(call->tid, (void *)call->arguments[0], call->family);
     return CALL_DONE;
 }
 
@@ -86,6 +89,20 @@ static Bool can_access(Addr a, SizeT size, UInt protection, Bool must_not_fault)
                                        : client_is_mapped(a, size) && probe_write(a, size);
 }
 
+/* From the first invalid byte of the source on, what is copied counts as defined: one bug gives one finding. */
+static void move_within_bounds(ThreadId tid, Addr to, Addr from, SizeT size) {
+    SizeT readable = bounds_check_range(tid, from, size, False);
+    Bool may_be_invalid = forbidden_clear_prefix(to, size) < size;
+    if (may_be_invalid)
+        bounds_check_range(tid, to, size, True);
+    bytes_move((void *)to, (const void *)from, size);
+    flow_copy(tid, to, from, readable);
+    if (readable < size)
+        shadow_mark_defined(to + readable, size - readable);
+    if (may_be_invalid)
+        bounds_undo_write(to, size);
+}
+
 static CallStatus run_memmove(Call *call) {
     Addr to = call->arguments[0];
     Addr from = call->arguments[1];
@@ -95,14 +112,32 @@ static CallStatus run_memmove(Call *call) {
     if (size != 0 &&
         (!can_access(from, size, VKI_PROT_READ, overlaps) || !can_access(to, size, VKI_PROT_WRITE, overlaps)))
         return CALL_DECLINED;
-    bytes_move((void *)to, (const void *)from, size);
-    flow_copy(call->tid, to, from, size);
+    if (check_is_on(CHECK_BOUNDS) && size != 0) {
+        move_within_bounds(call->tid, to, from, size);
+    } else {
+        bytes_move((void *)to, (const void *)from, size);
+        flow_copy(call->tid, to, from, size);
+    }
     call->result = to;
     return CALL_DONE;
 }
 
+/* A compiler may copy a struct onto itself with memcpy, so the same range twice is no overlap. */
+static CallStatus run_memcpy(Call *call) {
+    Addr to = call->arguments[0];
+    Addr from = call->arguments[1];
+    SizeT size = call->arguments[2];
+    if (check_is_on(CHECK_BOUNDS) && to != from && (to - from < size || from - to < size))
+        report_overlap(call->tid, to, from, size);
+    return run_memmove(call);
+}
+
+static CallStatus run_memcpy_checked(Call *call) {
+    return call->arguments[2] <= call->arguments[3] ? run_memcpy(call) : CALL_DECLINED;
+}
+
 static CallStatus run_mempcpy(Call *call) {
-    CallStatus status = run_memmove(call);
+    CallStatus status = run_memcpy(call);
     call->result += call->arguments[2];
     return status;
 }
@@ -116,30 +151,39 @@ static CallStatus run_memset(Call *call) {
     SizeT size = call->arguments[2];
     if (size != 0 && !can_access(to, size, VKI_PROT_WRITE, False))
         return CALL_DECLINED;
+    Bool may_be_invalid = check_is_on(CHECK_BOUNDS) && size != 0 && forbidden_clear_prefix(to, size) < size;
+    if (may_be_invalid)
+        bounds_check_range(call->tid, to, size, True);
     bytes_fill((void *)to, call->arguments[1], size);
     shadow_mark_defined(to, size);
+    if (may_be_invalid)
+        bounds_undo_write(to, size);
     call->result = to;
     return CALL_DONE;
 }
 
 /* The first row that matches counts. */
 static const DirectCall direct_calls[] = {
-    {"_vgr*_memcpy", run_memmove, {8, 8, 8}},
-    {"_vgr*_memcpyZA*", run_memmove, {8, 8, 8}},
-    {"_vgr*_memmove", run_memmove, {8, 8, 8}},
-    {"_vgr*_mempcpy", run_mempcpy, {8, 8, 8}},
-    {"_vgr*_memcpy_chk", run_memmove_checked, {8, 8, 8, 8}},
-    {"_vgr*_memmove_chk", run_memmove_checked, {8, 8, 8, 8}},
-    {"_vgr*_memset", run_memset, {8, 1, 8}},
-    {"_vgr*_malloc", run_malloc, {8}},
-    {"_vgr*__Zn?mRKSt9nothrow_t", run_malloc, {8}},
-    {"_vgr*__Zn?m", run_new, {8}},
-    {"_vgr*__Zn?mSt11align_val_t", run_new_aligned, {8, 8}},
-    {"_vgr*_calloc", run_calloc, {8, 8}},
-    {"_vgr*_realloc", run_realloc, {8, 8}},
-    {"_vgr*_free", run_free, {8}},
-    {"_vgr*_cfree", run_free, {8}},
-    {"_vgr*__Zd?Pv*", run_free, {8}},
+    {"_vgr*_memcpy", run_memcpy, .argument_bytes = {8, 8, 8}},
+    {"_vgr*_memcpyZA*", run_memcpy, .argument_bytes = {8, 8, 8}},
+    {"_vgr*_memmove", run_memmove, .argument_bytes = {8, 8, 8}},
+    {"_vgr*_mempcpy", run_mempcpy, .argument_bytes = {8, 8, 8}},
+    {"_vgr*_memcpy_chk", run_memcpy_checked, .argument_bytes = {8, 8, 8, 8}},
+    {"_vgr*_memmove_chk", run_memmove_checked, .argument_bytes = {8, 8, 8, 8}},
+    {"_vgr*_memset", run_memset, .argument_bytes = {8, 1, 8}},
+    {"_vgr*_malloc", run_malloc, {8}, FAMILY_MALLOC},
+    {"_vgr*__ZnwmRKSt9nothrow_t", run_malloc, {8}, FAMILY_NEW},
+    {"_vgr*__ZnamRKSt9nothrow_t", run_malloc, {8}, FAMILY_NEW_ARRAY},
+    {"_vgr*__Znwm", run_new, {8}, FAMILY_NEW},
+    {"_vgr*__Znam", run_new, {8}, FAMILY_NEW_ARRAY},
+    {"_vgr*__ZnwmSt11align_val_t", run_new_aligned, {8, 8}, FAMILY_NEW},
+    {"_vgr*__ZnamSt11align_val_t", run_new_aligned, {8, 8}, FAMILY_NEW_ARRAY},
+    {"_vgr*_calloc", run_calloc, {8, 8}, FAMILY_MALLOC},
+    {"_vgr*_realloc", run_realloc, {8, 8}, FAMILY_MALLOC},
+    {"_vgr*_free", run_free, {8}, FAMILY_MALLOC},
+    {"_vgr*_cfree", run_free, {8}, FAMILY_MALLOC},
+    {"_vgr*__ZdlPv*", run_free, {8}, FAMILY_NEW},
+    {"_vgr*__ZdaPv*", run_free, {8}, FAMILY_NEW_ARRAY},
 };
 
 static WordFM *by_address;
@@ -181,7 +225,7 @@ static UWord run_direct_call(const DirectCall *direct_call) {
     Thread *thread = thread_running;
     if (thread->words->undefined != 0 && !arguments_are_defined(thread, direct_call))
         return CALL_DECLINED;
-    Call call = {.tid = thread->tid};
+    Call call = {.tid = thread->tid, .family = direct_call->family};
     for (UInt i = 0; i < sizeof call.arguments / sizeof *call.arguments; i++)
         call.arguments[i] = *thread_register(thread, arch_argument_offsets[i]);
     CallStatus status = direct_call->run(&call);

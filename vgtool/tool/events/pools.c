@@ -5,9 +5,10 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
 
+#include "base/checks.h"
 #include "events/events.h"
 #include "hooks/hooks.h"
-#include "memory/object.h"
+#include "memory/pool_room.h"
 #include "shadow/shadow.h"
 
 #define USAGE "Write FUNCTION:SIZE_ARG, where SIZE_ARG is the position of the size argument, from 0 to %d.\n"
@@ -22,7 +23,15 @@ typedef struct PoolFunction {
 
 static PoolFunction *functions;
 
+static Bool on_entry(HookCall *call) {
+    if (check_is_on(CHECK_BOUNDS))
+        pool_room_enter(call->tid, call->entry.sp);
+    return True;
+}
+
 static void on_return(HookCall *call) {
+    if (check_is_on(CHECK_BOUNDS))
+        pool_room_leave(call->tid, call->entry.sp);
     PoolFunction *function = (PoolFunction *)call->hook->data;
     function->was_called = True;
     SizeT size = call->arguments[function->size_argument];
@@ -35,6 +44,8 @@ static void on_return(HookCall *call) {
         return;
     region_add(call->tid, &(Object){OBJECT_POOL, call->result, size, .born = trace_at(call->tid, &call->entry)});
     shadow_mark_fresh(call->result, size);
+    if (check_is_on(CHECK_BOUNDS))
+        pool_room_forbid(call->tid, call->result + size);
 }
 
 Bool pools_process_option(const HChar *option) {
@@ -53,7 +64,8 @@ Bool pools_process_option(const HChar *option) {
     name[colon - value] = '\0';
     PoolFunction *function = VG_(malloc)("undefgrind.pool_fn", sizeof *function);
     *function = (PoolFunction){.next = functions, .option = option, .size_argument = position};
-    function->hook = (Hook){.symbol = name, .also_demangled = True, .on_return = on_return, .data = function};
+    function->hook =
+        (Hook){.symbol = name, .also_demangled = True, .on_entry = on_entry, .on_return = on_return, .data = function};
     functions = function;
     hooks_add(&function->hook);
     return True;

@@ -7,7 +7,7 @@
 #include "pub_tool_vkiscnums.h"
 
 #include "events/events.h"
-#include "memory/blocks.h"
+#include "memory/quarantine.h"
 #include "shadow/shadow.h"
 #include "vgcore/client.h"
 #include "vgcore/intercept.h"
@@ -30,7 +30,7 @@ static UWord exchange_limit(UInt resource, Addr new_at, Addr old_at) {
 static void check_growth(SizeT size) {
     if (limits_allow_mapping(size))
         return;
-    blocks_empty_quarantine();
+    quarantine_empty();
     if (!limits_allow_mapping(size))
         intercept_answer(VKI_ENOMEM);
 }

@@ -5,6 +5,7 @@
 #include "pub_tool_vki.h"
 #include "pub_tool_vkiscnums.h"
 
+#include "events/bounds_events.h"
 #include "events/events.h"
 #include "events/leaks.h"
 #include "finding/report.h"
@@ -31,6 +32,8 @@ static SizeT readable_prefix(Addr a, SizeT size) {
 static void on_read(CorePart part, ThreadId tid, const HChar *what, Addr a, SizeT size) {
     if (part != Vg_CoreSysCall && part != Vg_CoreSysCallArgInMem)
         return;
+    if (check_is_on(CHECK_BOUNDS))
+        size = bounds_check_parameter(tid, what, a, size, False);
     size = readable_prefix(a, size);
     if (size != 0 && shadow_defined_prefix(a, size) < size)
         report_memory_use(tid, FINDING_SYSCALL_PARAM, a, size, what);
@@ -40,13 +43,21 @@ static void on_read_string(CorePart part, ThreadId tid, const HChar *what, Addr 
     SizeT size = 0;
     while (client_is_readable(a + size, 1) && *(const HChar *)(a + size++) != '\0')
         continue;
-    on_read(part, tid, what, a, size);
+    on_read(part, tid, what, a, VG_MAX(size, 1));
+}
+
+static void before_write(CorePart part, ThreadId tid, const HChar *what, Addr a, SizeT size) {
+    if (part == Vg_CoreSysCall && check_is_on(CHECK_BOUNDS))
+        bounds_check_parameter(tid, what, a, size, True);
 }
 
 static void on_write(CorePart part, ThreadId tid, Addr a, SizeT size) {
     (void)part, (void)tid;
-    if (shadow_covers(a, size))
-        shadow_mark_defined(a, size);
+    if (!shadow_covers(a, size))
+        return;
+    shadow_mark_defined(a, size);
+    if (check_is_on(CHECK_BOUNDS))
+        bounds_undo_write(a, size);
 }
 
 static void on_register_read(CorePart part, ThreadId tid, const HChar *what, PtrdiffT offset, SizeT size) {
@@ -81,6 +92,7 @@ static void after_syscall(ThreadId tid, UInt number, UWord *arguments, UInt n_ar
 void syscalls_track(void) {
     VG_(track_pre_mem_read)(on_read);
     VG_(track_pre_mem_read_asciiz)(on_read_string);
+    VG_(track_pre_mem_write)(before_write);
     VG_(track_post_mem_write)(on_write);
     VG_(track_pre_reg_read)(on_register_read);
     VG_(needs_syscall_wrapper)(before_syscall, after_syscall);

@@ -5,6 +5,7 @@
 #include "pub_tool_mallocfree.h"
 
 #include "base/hash.h"
+#include "finding/bad_access.h"
 #include "finding/identity.h"
 #include "naming/frame_kind.h"
 
@@ -21,11 +22,15 @@ static Bool leaks_secret(const Use *use, Place place) {
 }
 
 UWord cause_site_key(const Use *use, Place place) {
+    if (kind_is_of_bounds(use->kind))
+        return hash_string(hash_add((UWord)use->where, use->kind), use->parameter);
     if (place.source == NULL)
         return hash_add((UWord)use->where, use->kind == FINDING_INVALID_FREE);
     const Object *object = &place.source->object;
     const Tensor *tensor = tensor_of(object);
     UWord key = hash_add(hash_add(object->kind, (UWord)object->born), (UWord)object->label);
+    if (place.source->placement.side != SIDE_INSIDE)
+        return hash_add(hash_add(key, (UWord)place.source->read), place.source->placement.side);
     if (object->kind == OBJECT_FREED)
         key = hash_add(hash_add(key, (UWord)object->freed), (UWord)place.source->read);
     if (leaks_secret(use, place))
@@ -104,12 +109,22 @@ static void take_names(CauseSite *cause_site, const Name *name) {
     }
 }
 
+/* For a cause that release 0.1.0 could not find, and that none of its fingerprints may therefore match. */
+static Identity without_version_1(CauseSite *cause_site, Identity identity) {
+    print_fingerprint(cause_site->fingerprint_v1, identity.stable);
+    return identity;
+}
+
 static Identity describe(CauseSite *cause_site, Place place) {
     const Object *object = &place.source->object;
     cause_site->kind = object->kind;
     cause_site->born = object->born;
     cause_site->born_frames = frames_of(object->born);
     cause_site->freed_read = object->kind == OBJECT_FREED ? place.source->read : NULL;
+    if (place.source->placement.side != SIDE_INSIDE) {
+        cause_site->freed_read = place.source->read;
+        return without_version_1(cause_site, identity_of_overrun(place.source));
+    }
     if (tensor_of(object) != NULL) {
         cause_site->certain = True;
         cause_site->tensor_name = string_copy(tensor_name(tensor_of(object), &cause_site->certain));
@@ -125,6 +140,8 @@ static Identity describe(CauseSite *cause_site, Place place) {
 }
 
 static Identity describe_use(CauseSite *cause_site, const Use *use) {
+    if (kind_is_of_bounds(use->kind))
+        return without_version_1(cause_site, identity_of_bad_access(use));
     print_fingerprint(cause_site->fingerprint_v1, fingerprint_v1_of_use(use->where, use->kind == FINDING_INVALID_FREE));
     return identity_of_use(use);
 }

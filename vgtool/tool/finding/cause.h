@@ -41,7 +41,7 @@ typedef struct CauseSite {
     const HChar *member; /* for a list of a buffer's members: its path without indices, or "padding after PATH" */
     const Trace *born;
     Frames born_frames;
-    const Trace *freed_read; /* the first read, if the memory was free then */
+    const Trace *freed_read; /* the first read, if the memory was free then, or outside every block */
 } CauseSite;
 
 /* Makes it the first time. */

@@ -2,14 +2,19 @@
 
 #include "pub_tool_mallocfree.h"
 
+#include "finding/bad_access.h"
 #include "finding/cause.h"
+#include "finding/outside.h"
 #include "naming/frame_kind.h"
 
 const HChar *finding_kind_name(FindingKind kind) {
     static const HChar *const names[] = {
-        [FINDING_CONDITION] = "UninitCondition",  [FINDING_VALUE] = "UninitValue",
-        [FINDING_SYSCALL_PARAM] = "SyscallParam", [FINDING_CLIENT_CHECK] = "ClientCheck",
-        [FINDING_DEVICE_COPY] = "DeviceCopy",     [FINDING_INVALID_FREE] = "InvalidFree",
+        [FINDING_CONDITION] = "UninitCondition",        [FINDING_VALUE] = "UninitValue",
+        [FINDING_SYSCALL_PARAM] = "SyscallParam",       [FINDING_CLIENT_CHECK] = "ClientCheck",
+        [FINDING_DEVICE_COPY] = "DeviceCopy",           [FINDING_INVALID_FREE] = "InvalidFree",
+        [FINDING_INVALID_READ] = "InvalidRead",         [FINDING_INVALID_WRITE] = "InvalidWrite",
+        [FINDING_UNADDRESSABLE_PARAM] = "SyscallParam", [FINDING_UNADDRESSABLE_CHECK] = "ClientCheck",
+        [FINDING_MISMATCHED_FREE] = "MismatchedFree",   [FINDING_OVERLAP] = "Overlap",
     };
     return names[kind];
 }
@@ -17,7 +22,7 @@ const HChar *finding_kind_name(FindingKind kind) {
 const HChar *object_kind_name(ObjectKind kind) {
     static const HChar *const names[] = {
         [OBJECT_UNKNOWN] = "unknown", [OBJECT_HEAP] = "heap",   [OBJECT_STACK] = "stack",   [OBJECT_POOL] = "pool",
-        [OBJECT_TENSOR] = "tensor",   [OBJECT_FREED] = "freed", [OBJECT_CLIENT] = "client",
+        [OBJECT_TENSOR] = "tensor",   [OBJECT_FREED] = "freed", [OBJECT_CLIENT] = "client", [OBJECT_GLOBAL] = "global",
     };
     return names[kind];
 }
@@ -84,6 +89,10 @@ static void trace_origin(Finding *finding) {
         return;
     }
     const Source *source = provenance->source;
+    if (source->placement.side != SIDE_INSIDE) {
+        finding_locate_source(finding);
+        return;
+    }
     set_object(finding, &source->object, provenance->bit_offset);
     finding->tensor = source->object.kind == OBJECT_TENSOR ? tensor_from_tag(source->object.tag) : NULL;
     if (finding->tensor != NULL) {
@@ -125,6 +134,10 @@ Finding *finding_new(const Use *use, const Occurrence *seen) {
         object_at(seen->tid, seen->address, &object);
         if (object.kind != OBJECT_UNKNOWN)
             set_object(finding, &object, 8 * (seen->address - object.start));
+        if (object.kind == OBJECT_HEAP || object.kind == OBJECT_FREED || object.kind == OBJECT_POOL)
+            outside_name_whole(finding, &(Source){.object = object}, (Long)(seen->address - object.start));
+    } else if (kind_is_of_bounds(use->kind)) {
+        finding_locate_access(finding);
     } else if (use->kind != FINDING_LEAK) {
         trace_origin(finding);
     }

@@ -28,6 +28,8 @@ typedef struct {
     SizeT size, offset, undefined_bytes;
     const XArray *cause_sites; /* const CauseSite *: what is undefined in a buffer, from this source. May be NULL. */
     Inspection inspection;
+    Bool is_write;    /* of an invalid access */
+    Addr copied_from; /* of an overlap */
 } Occurrence;
 
 /* The event that a sentence tells of, if it leads up to a stack. */
@@ -41,6 +43,15 @@ typedef struct {
     NoteEvent event;
     UInt history_index; /* for NOTE_HISTORY: counts the first read, if there is one, and then the copies */
 } Note;
+
+/* How far from its object a place lies. All zero for one inside. */
+typedef struct {
+    ObjectSide side;
+    ULong bytes_away;                /* 0 for the first byte after the object, and 1 for the last before it */
+    ULong n_elements, elements_away; /* 0 unless the object is known to be an array. Its neighbours are 1 away. */
+    const HChar *element_type;
+    ULong needed_bytes; /* the size of the object's type, if the object is too small for it; else 0 */
+} Outside;
 
 enum { FINDING_MAX_RUNS = 64 };
 
@@ -64,7 +75,8 @@ typedef struct {
     Object object; /* the source, or what the freed pointer is in. OBJECT_UNKNOWN leaves the rest empty. */
     Frames born;   /* its allocation or declaration */
     /* These and `runs` are of the stack variable where one is known, else of the object. */
-    ULong size_bytes, offset_bits;
+    ULong size_bytes, offset_bits; /* before the object, the offset and the first index are negative */
+    Outside outside;
     UInt n_runs;
     UnwrittenRuns runs[FINDING_MAX_RUNS];
     Bool runs_omitted;

@@ -224,3 +224,21 @@ Identity identity_of_use(const Use *use) {
     identity.cause = identity.source;
     return identity;
 }
+
+Identity identity_of_bad_access(const Use *use) {
+    Identity identity = new_identity();
+    add_name(&identity, finding_kind_name(use->kind));
+    add_name(&identity, use->parameter);
+    add_site(&identity, use->where, False);
+    identity.cause = identity.source;
+    return identity;
+}
+
+Identity identity_of_overrun(const Source *source) {
+    Identity identity = new_identity();
+    add_name(&identity, source->placement.side == SIDE_AFTER ? "after" : "before");
+    add_site(&identity, source->object.born, source->object.kind == OBJECT_TENSOR);
+    add_site(&identity, source->read, False);
+    identity.cause = identity.source;
+    return identity;
+}

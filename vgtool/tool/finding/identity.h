@@ -29,6 +29,12 @@ Identity identity_of_use(const Use *use);
 /* For the blocks of one kind of leak. Neither their sizes nor their types count, since both vary with the input. */
 Identity identity_of_leak(const HChar *kind, const Trace *born, Bool python_line_is_enough);
 
+/* For a finding of --check=bounds: its kind, its parameter and its place in the code. */
+Identity identity_of_bad_access(const Use *use);
+
+/* For undefined data from outside a block: the block's allocation, and the read that went outside. */
+Identity identity_of_overrun(const Source *source);
+
 /* "busy_ticks" for "[].busy_ticks". Accepts NULL. */
 const HChar *path_within_element(const HChar *pattern);
 

@@ -13,6 +13,13 @@ typedef enum {
     FINDING_DEVICE_COPY,
     FINDING_INVALID_FREE,
     FINDING_LEAK, /* of any of the four kinds: see finding/leak.h */
+    /* --check=bounds: see finding/bad_access.h */
+    FINDING_INVALID_READ,
+    FINDING_INVALID_WRITE,
+    FINDING_UNADDRESSABLE_PARAM,
+    FINDING_UNADDRESSABLE_CHECK,
+    FINDING_MISMATCHED_FREE,
+    FINDING_OVERLAP,
 } FindingKind;
 
 /* A use of a value of `size` bytes that has undefined bits. `parameter` is a system call's, as in "write(fd)", or NULL.

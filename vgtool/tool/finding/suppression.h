@@ -27,9 +27,9 @@ typedef struct {
     UInt number; /* of a LINE_SOURCE's line; 0 for any */
 } SuppressionLine;
 
-/* Beside the bit of each FindingKind. Memcheck reports a read of freed memory itself, where undefgrind reports the use
-   of what was read: so Memcheck's Addr entries are matched against the stack of that read. */
-enum { KIND_FREED_READ = 1 << 16, KINDS_OF_USES = KIND_FREED_READ - 1 };
+/* Beside the bit of each FindingKind. Without --check=bounds, a read of freed memory or past a block is reported when
+   what it read is used: so Memcheck's Addr entries are also matched against the stack of that read. */
+enum { KIND_FREED_READ = 1 << 20, KINDS_OF_USES = KIND_FREED_READ - 1 };
 
 /* Only a Leak entry has this. To excuse a type's unwritten field is not to excuse losing the object, so an Any entry
    matches a leak only by its fingerprint. */

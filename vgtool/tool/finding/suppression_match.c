@@ -99,7 +99,8 @@ static Bool conditions_hold(const Suppression *entry, const CauseSite *cause_sit
 }
 
 static Bool kind_matches(const Suppression *entry, const Use *use) {
-    return (entry->kinds & 1U << use->kind) != 0 && (entry->value_size == 0 || entry->value_size == use->value_size) &&
+    Bool size_matches = entry->value_size == 0 || use->value_size == 0 || entry->value_size == use->value_size;
+    return (entry->kinds & 1U << use->kind) != 0 && size_matches &&
            (entry->parameter == NULL || string_equals(use->parameter, entry->parameter));
 }
 
@@ -127,7 +128,7 @@ static Bool stack_matches(const Suppression *entry, const Trace *trace) {
 Suppression *suppression_for_cause_site(const Use *use, const CauseSite *cause_site) {
     for (Word i = VG_(sizeXA)(suppressions()); i-- > 0;) {
         Suppression *entry = entry_at(i);
-        Bool of_read = entry->kinds == KIND_FREED_READ && cause_site->freed_read != NULL;
+        Bool of_read = (entry->kinds & KIND_FREED_READ) != 0 && cause_site->freed_read != NULL;
         if ((of_read || kind_matches(entry, use)) && conditions_hold(entry, cause_site) &&
             stack_matches(entry, of_read ? cause_site->freed_read : use->where))
             return entry;

@@ -25,6 +25,11 @@ typedef struct {
     Bool ours; /* Memcheck does not know it */
 } KindName;
 
+enum {
+    KINDS_PARAM = 1 << FINDING_SYSCALL_PARAM | 1 << FINDING_UNADDRESSABLE_PARAM,
+    KINDS_ADDR = 1 << FINDING_INVALID_READ | 1 << FINDING_INVALID_WRITE | KIND_FREED_READ,
+};
+
 static const KindName kind_names[] = {
     {"Cond", 1 << FINDING_CONDITION, 0, False},
     {"Value0", 1 << FINDING_CONDITION, 0, False},
@@ -34,15 +39,21 @@ static const KindName kind_names[] = {
     {"Value8", 1 << FINDING_VALUE, 8, False},
     {"Value16", 1 << FINDING_VALUE, 16, False},
     {"Value32", 1 << FINDING_VALUE, 32, False},
-    {"Param", 1 << FINDING_SYSCALL_PARAM, 0, False},
-    {"User", 1 << FINDING_CLIENT_CHECK, 0, False},
-    {"Free", 1 << FINDING_INVALID_FREE, 0, False},
-    {"Addr?*", KIND_FREED_READ, 0, False},
+    {"Param", KINDS_PARAM, 0, False},
+    {"User", 1 << FINDING_CLIENT_CHECK | 1 << FINDING_UNADDRESSABLE_CHECK, 0, False},
+    {"Free", 1 << FINDING_INVALID_FREE | 1 << FINDING_MISMATCHED_FREE, 0, False},
+    {"Addr1", KINDS_ADDR, 1, False},
+    {"Addr2", KINDS_ADDR, 2, False},
+    {"Addr4", KINDS_ADDR, 4, False},
+    {"Addr8", KINDS_ADDR, 8, False},
+    {"Addr16", KINDS_ADDR, 16, False},
+    {"Addr32", KINDS_ADDR, 32, False},
+    {"Addr?*", KINDS_ADDR, 0, False},
+    {"Overlap", 1 << FINDING_OVERLAP, 0, False},
     {"DeviceCopy", 1 << FINDING_DEVICE_COPY, 0, True},
     {"Any", KINDS_OF_USES, 0, True},
     {"Leak", KIND_LEAK, 0, False},
     {.name = "Jump"},
-    {.name = "Overlap"},
     {.name = "Mempool"},
     {.name = "CoreMem"},
     {.name = "FishyValue"},
@@ -177,7 +188,7 @@ static Bool read_leak_kinds(const Reader *reader, Suppression *entry) {
 }
 
 static void read_lines(Reader *reader, Suppression *entry, Bool ours) {
-    Bool takes_parameter = entry->kinds == 1 << FINDING_SYSCALL_PARAM, specific = False;
+    Bool takes_parameter = entry->kinds == KINDS_PARAM, specific = False;
     for (; advance_in_entry(reader); takes_parameter = False) {
         if (read_leak_kinds(reader, entry))
             continue;

@@ -1,6 +1,8 @@
 /* Finds what to blame for a use of a value, or a bad free. */
 #include "finding/report.h"
 
+#include "base/checks.h"
+#include "finding/bad_access.h"
 #include "finding/counts.h"
 
 /* Of the causes in one value, a use is charged to the first with the highest rank. */
@@ -38,6 +40,8 @@ static SuppressionMatch *blame_value(const SuppressionMatch *on_use, const Use *
 
 void report_value_use(ThreadId tid, FindingKind kind, const Trace *where, const Shadow *value, UInt size,
                       const HChar *parameter) {
+    if (check_is_on(CHECK_BOUNDS) && report_if_string_overruns(tid, where, value, size))
+        return;
     Use use = {kind, where, parameter, size};
     Origin origin = ORIGIN_UNKNOWN;
     SuppressionMatch *match = suppression_cache_for_use(&use);

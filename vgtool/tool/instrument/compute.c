@@ -2,6 +2,7 @@
 
 #include "pub_tool_libcassert.h"
 
+#include "instrument/bounds_test.h"
 #include "instrument/check.h"
 #include "instrument/defined_ranges.h"
 #include "instrument/stack.h"
@@ -135,6 +136,11 @@ static void run_helper(const Step *step) {
         (effects->memory_effect == Ifx_None || shadow_covers(effects->address->u64[0], effects->memory_bytes))) {
         step_point_enter(&helper->place);
         step->rule->run(step);
+        if (check_is_on(CHECK_BOUNDS) && effects->memory_effect != Ifx_None &&
+            bounds_test_helper(&helper->place, effects->address->u64[0], effects->memory_bytes,
+                               effects->memory_effect != Ifx_Read) &&
+            step->out != NULL)
+            step->out->undefined = (Bits){{0}};
     } else if (step->out != NULL) {
         step->out->undefined = (Bits){{0}};
     }

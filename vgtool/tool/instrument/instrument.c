@@ -1,6 +1,7 @@
 #include "instrument/instrument.h"
 
 #include "hooks/hook_sites.h"
+#include "instrument/bounds_test.h"
 #include "instrument/check.h"
 #include "instrument/compute.h"
 #include "instrument/defined_ranges.h"
@@ -136,6 +137,7 @@ static void instrument_body(Superblock *block, Addr called) {
     stack_begin();
     defined_ranges_clear();
     load_begin();
+    bounds_test_begin();
     mark_begin();
     step_point_begin();
     Bool has_hooks = !block->is_unredirected && hook_sites_has(called);

@@ -1,6 +1,7 @@
 #include "instrument/load.h"
 
 #include "arch/idioms.h"
+#include "instrument/bounds_test.h"
 #include "instrument/check.h"
 #include "instrument/compute.h"
 #include "instrument/defined_ranges.h"
@@ -48,15 +49,6 @@ static IRExpr *emit_undefined(Superblock *block, IRExpr *so_far, Sum at, UInt by
         so_far = either(block, so_far, bytes < 8 ? emit_unary(block, widen[bytes], bits) : bits);
     }
     return so_far;
-}
-
-static Bool can_restart(const Superblock *block) {
-    /* VEX drops a write to an indexed register that a later one repeats, even across a load. */
-    if (block->writes_indexed_registers)
-        return False;
-    if (block->ip == block->entry && block->starts_only_once)
-        return False;
-    return !block->instruction_has_effect || arch_can_restart_after_write(block->ip);
 }
 
 /* Whether loads after the statement may not happen, or may find other shadow than there is before it. */
@@ -133,12 +125,28 @@ RUN_LOAD(8)
 RUN_LOAD(16)
 RUN_LOAD(32)
 
+/* Under --check=bounds. An invalid read is one bug, so what it has read is not undefined as well. */
+static inline Bool is_invalid(const Step *step, UInt size) {
+    Load *load = step->detail;
+    Addr a = load->base->u64[0] + load->offset;
+    if (LIKELY(forbidden_bits(a, size) == 0) || !bounds_test_load(&load->place, a, size))
+        return False;
+    step->out->undefined = (Bits){{0}};
+    return True;
+}
+
+static void (*const by_size[])(const Step *step) = {run_load_1, run_load_2,  run_load_4,
+                                                    run_load_8, run_load_16, run_load_32};
+
+static void run_load_with_bounds(const Step *step) {
+    if (!is_invalid(step, step->out_bytes))
+        by_size[__builtin_ctz(step->out_bytes)](step);
+}
+
 static void track(Superblock *block, IRTemp result, Sum at, UInt bytes) {
     track_source(block, emit_undefined(block, NULL, at, bytes));
-    static void (*const by_size[])(const Step *step) = {run_load_1, run_load_2,  run_load_4,
-                                                        run_load_8, run_load_16, run_load_32};
     tl_assert(bytes <= VALUE_MAX_BYTES && (bytes & (bytes - 1)) == 0);
-    Step *step = track_step(block, by_size[__builtin_ctz(bytes)]);
+    Step *step = track_step(block, check_is_on(CHECK_BOUNDS) ? run_load_with_bounds : by_size[__builtin_ctz(bytes)]);
     track_result(block, step, result);
     Load *load = step->detail = track_detail(sizeof *load);
     step_point_fill(block, &load->place);
@@ -153,7 +161,7 @@ static void load_shadow(Superblock *block, IRTemp result, Sum at) {
         return;
     /* VEX moves no load past a hint. */
     emit(block, IRStmt_AbiHint(word(0), 0, word(0)));
-    LoadSpeculation speculation = can_restart(block) ? speculation_for_loads(block->ip) : LOAD_TRACKED;
+    LoadSpeculation speculation = speculation_can_restart(block) ? speculation_for_loads(block->ip) : LOAD_TRACKED;
     guards_apart |= speculation == LOAD_ASSUMED_ALONE;
     if (speculation == LOAD_TRACKED)
         track(block, result, at, bytes);

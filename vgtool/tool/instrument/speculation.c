@@ -4,6 +4,7 @@
 #include "pub_tool_libcassert.h"
 #include "pub_tool_mallocfree.h"
 
+#include "arch/idioms.h"
 #include "instrument/stack.h"
 
 /* A failed guard jumps to a false address: its instruction's, with these fields in the top bits. No address that can
@@ -33,6 +34,15 @@ LoadSpeculation speculation_for_loads(Addr ip) {
 RegisterSet speculation_undefined_registers(Addr ip) {
     const Correction *correction = correction_at(ip);
     return !speculation_enabled ? ~0ULL : correction != NULL ? correction->registers : 0;
+}
+
+Bool speculation_can_restart(const Superblock *block) {
+    /* VEX drops a write to an indexed register that a later one repeats, even across a load. */
+    if (block->writes_indexed_registers)
+        return False;
+    if (block->ip == block->entry && block->starts_only_once)
+        return False;
+    return !block->instruction_has_effect || arch_can_restart_after_write(block->ip);
 }
 
 IRStmt *speculation_emit_guard(Superblock *block, GuardKind kind, IRExpr *undefined) {

@@ -22,6 +22,9 @@ RegisterSet speculation_undefined_registers(Addr ip);
 
 typedef enum { GUARD_REGISTERS, GUARD_LOADS, GUARD_ONE_LOAD } GuardKind;
 
+/* Whether a guard may stand at the statement at hand. */
+Bool speculation_can_restart(const Superblock *block);
+
 /* Restarts the instruction at block->ip if `undefined` is not 0. */
 IRStmt *speculation_emit_guard(Superblock *block, GuardKind kind, IRExpr *undefined);
 

@@ -1,6 +1,7 @@
 #include "instrument/store.h"
 
 #include "arch/idioms.h"
+#include "instrument/bounds_test.h"
 #include "instrument/check.h"
 #include "instrument/defined_ranges.h"
 #include "instrument/load.h"
@@ -62,15 +63,24 @@ RUN_STORE(8)
 RUN_STORE(16)
 RUN_STORE(32)
 
+static void (*const by_size[])(const Step *step) = {run_store_1, run_store_2,  run_store_4,
+                                                    run_store_8, run_store_16, run_store_32};
+
+static void run_store_with_bounds(const Step *step) {
+    Store *store = step->detail;
+    by_size[__builtin_ctz(step->in_bytes[0])](step);
+    bounds_test_after_store(&store->place, store->base->u64[0] + store->offset, step->in_bytes[0]);
+}
+
 /* The step writes the shadow. While steps are skipped the value is defined, so inline code then stores zeros
    instead. */
-static void store_tracked(Superblock *block, Sum at, IRExpr *data) {
+static void store_tracked(Superblock *block, Sum at, IRExpr *data, Bool may_be_invalid) {
     UInt bytes = block_bytes_of(block, data);
     IRExpr *base = at.base != IRTemp_INVALID ? IRExpr_RdTmp(at.base) : word(0);
-    static void (*const by_size[])(const Step *step) = {run_store_1, run_store_2,  run_store_4,
-                                                        run_store_8, run_store_16, run_store_32};
     tl_assert(bytes <= VALUE_MAX_BYTES && (bytes & (bytes - 1)) == 0);
-    Step *step = track_step(block, by_size[__builtin_ctz(bytes)]);
+    if (may_be_invalid)
+        bounds_test_track(block, at, bytes);
+    Step *step = track_step(block, may_be_invalid ? run_store_with_bounds : by_size[__builtin_ctz(bytes)]);
     track_operand(block, step, data, False);
     Store *store = step->detail = track_detail(sizeof *store);
     step_point_fill(block, &store->place);
@@ -86,10 +96,10 @@ static void store_tracked(Superblock *block, Sum at, IRExpr *data) {
 }
 
 /* Comes after the client's own store, so that a bad address faults there. */
-static void store_shadow(Superblock *block, Sum at, IRExpr *data) {
+static void store_shadow(Superblock *block, Sum at, IRExpr *data, Bool may_be_invalid) {
     UInt bytes = block_bytes_of(block, data);
-    if (track_cell(block, data) != NULL) {
-        store_tracked(block, at, data);
+    if (track_cell(block, data) != NULL || may_be_invalid) {
+        store_tracked(block, at, data, may_be_invalid);
     } else if (!defined_ranges_cover(at, bytes)) {
         track_sync_memory(block);
         emit_defined(block, at, bytes);
@@ -103,18 +113,20 @@ void store_plain(Superblock *block, IRStmt *statement) {
     stack_note_access(block, address);
     stack_note_escape(block, statement->Ist.Store.data);
     track_checkpoint(block);
+    Bool may_be_invalid = check_is_on(CHECK_BOUNDS) &&
+                          bounds_test_guard_store(block, address, block_bytes_of(block, statement->Ist.Store.data));
     emit(block, statement);
     if (stack_is_pushing() && arch_push_makes_slot(block->ip))
         stack_mark_slot(block, block_sum(block, address));
     else
-        store_shadow(block, block_sum(block, address), statement->Ist.Store.data);
+        store_shadow(block, block_sum(block, address), statement->Ist.Store.data, may_be_invalid);
 }
 
 void store_guarded(Superblock *block, IRStmt *statement) {
     const IRStoreG *store = statement->Ist.StoreG.details;
     Sum at = load_guarded_address(block, store->guard, store->addr, &nowhere);
     emit(block, statement);
-    store_shadow(block, at, store->data);
+    store_shadow(block, at, store->data, check_is_on(CHECK_BOUNDS));
 }
 
 static IRExpr *emit_unchanged(Superblock *block, IRTemp old, IRExpr *expected) {
@@ -131,13 +143,15 @@ void store_swap(Superblock *block, IRStmt *statement) {
     if (!is_double && track_cell(block, swap->dataLo) == NULL &&
         defined_ranges_cover(block_sum(block, swap->addr), bytes))
         return;
+    Bool may_be_invalid =
+        check_is_on(CHECK_BOUNDS) && !defined_ranges_cover(block_sum(block, swap->addr), is_double ? 2 * bytes : bytes);
     IRExpr *address = swap->addr;
     address =
         emit_value(block, IRExpr_ITE(emit_unchanged(block, swap->oldLo, swap->expdLo), address, word((Addr)&nowhere)));
     if (is_double)
         address = emit_value(
             block, IRExpr_ITE(emit_unchanged(block, swap->oldHi, swap->expdHi), address, word((Addr)&nowhere)));
-    store_shadow(block, (Sum){address->Iex.RdTmp.tmp, 0}, swap->dataLo);
+    store_shadow(block, (Sum){address->Iex.RdTmp.tmp, 0}, swap->dataLo, may_be_invalid);
     if (is_double)
-        store_shadow(block, (Sum){address->Iex.RdTmp.tmp, bytes}, swap->dataHi);
+        store_shadow(block, (Sum){address->Iex.RdTmp.tmp, bytes}, swap->dataHi, may_be_invalid);
 }

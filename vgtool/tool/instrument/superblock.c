@@ -131,3 +131,7 @@ IRExpr *emit_shadow_address(Superblock *block, Sum sum) {
 IRExpr *emit_flags_address(Superblock *block, IRExpr *slot, Long offset) {
     return emit_scaled(block, slot, 2, offset);
 }
+
+IRExpr *emit_forbidden_address(Superblock *block, IRExpr *index) {
+    return emit_scaled(block, index, 3, 0);
+}

@@ -127,4 +127,7 @@ IRExpr *emit_shadow_address(Superblock *block, Sum sum);
 /* The same for the flags of the slot that `slot` counts. */
 IRExpr *emit_flags_address(Superblock *block, IRExpr *slot, Long offset);
 
+/* The same for byte `index` of the map in shadow/forbidden.h. */
+IRExpr *emit_forbidden_address(Superblock *block, IRExpr *index);
+
 #endif

@@ -7,7 +7,9 @@
 #include "pub_tool_replacemalloc.h"
 #include "pub_tool_vki.h"
 
-#include "memory/owner.h"
+#include "memory/bounds.h"
+#include "memory/page_runs.h"
+#include "memory/quarantine.h"
 #include "memory/slabs.h"
 #include "shadow/shadow.h"
 #include "vgcore/client.h"
@@ -19,31 +21,28 @@ enum {
     MAPPED_MIN_ALIGNMENT = 1 << 20,
     /* Vector code reads a little past the end of a block. */
     LARGE_SLACK_BYTES = 64,
-    QUARANTINE_MOST_BLOCKS = 1 << 20,
+    /* As with the C library's malloc, writing this far past a block harms no other. */
+    SMALL_SLACK_BYTES = 8,
 };
 
 typedef struct {
-    Span span;    /* the key, with its slack */
-    Span mapping; /* empty for a block from the core's allocator */
+    Span span;  /* the key, with its slack */
+    Span pages; /* its mapping or its run; empty for a block from the core's allocator */
+    Bool is_mapped;
     BlockRecord record;
 } Large;
 
-Long blocks_quarantine_bytes = 1 << 20;
 HeapUsage blocks_usage;
 
 static OSet *large_blocks;
 static Span large_bounds = {~0UL, 0};
 
-/* A queue of freed blocks, oldest first. */
-static struct {
-    struct {
-        Addr start;
-        SizeT bytes;
-    } * blocks;
-    SizeT capacity; /* a power of two */
-    SizeT first, length;
-    SizeT bytes;
-} quarantine;
+/* The least that follows a block, and belongs to none. */
+static SizeT small_slack = SMALL_SLACK_BYTES, large_slack = LARGE_SLACK_BYTES;
+
+/* The slack of a small block grows to half its size, but no further than this. So it holds the element after an array
+   of structs, while the many tiny blocks stay cheap. */
+static SizeT most_grown_slack;
 
 static Word compare_to_block(const void *key, const void *element) {
     Addr a = *(const Addr *)key;
@@ -58,23 +57,29 @@ static Large *large_at(Addr a) {
 static Large *take_large(SizeT size, SizeT alignment) {
     if (size >= SHADOW_CLIENT_LIMIT || alignment >= SHADOW_CLIENT_LIMIT)
         return NULL;
-    SizeT capacity = size + LARGE_SLACK_BYTES;
-    Span mapping = {0, 0};
-    Addr start = 0;
-    if (size >= MAPPED_MIN_BYTES || alignment >= MAPPED_MIN_ALIGNMENT) {
-        SizeT bytes = VG_PGROUNDUP(LARGE_SLACK_BYTES + alignment + capacity);
-        Addr base = core_map_client_heap(bytes);
-        mapping = (Span){base, base + bytes};
-        start = base != 0 ? VG_ROUNDUP(base + LARGE_SLACK_BYTES, alignment) : 0;
+    SizeT capacity = size + large_slack;
+    SizeT bytes = VG_PGROUNDUP(large_slack + alignment + capacity);
+    Bool is_mapped = size >= MAPPED_MIN_BYTES || alignment >= MAPPED_MIN_ALIGNMENT;
+    Span pages = {0, 0};
+    Addr start;
+    if (is_mapped || check_is_on(CHECK_BOUNDS)) {
+        Addr base = is_mapped ? core_map_client_heap(bytes) : 0;
+        pages = is_mapped ? (Span){base, base + bytes} : page_runs_take(bytes);
+        start = pages.start != 0 ? VG_ROUNDUP(pages.start + large_slack, alignment) : 0;
     } else {
         start = (Addr)VG_(cli_malloc)(alignment, capacity);
     }
     if (start == 0)
         return NULL;
+    /* Before a block of the core's lie its red zone and its size. */
+    SizeT before = pages.start != 0 ? large_slack : sizeof(SizeT) + VG_(malloc_effective_client_redzone_size)();
+    SizeT after = pages.start != 0 ? VG_MIN(pages.end - start - size, large_slack + VKI_PAGE_SIZE) : large_slack;
+    bounds_mark_unowned(start - before, before);
+    bounds_mark_unowned(start + size, after);
     if (large_blocks == NULL)
         large_blocks = VG_(OSetGen_Create)(0, compare_to_block, VG_(malloc), "undefgrind.large", VG_(free));
     Large *block = VG_(OSetGen_AllocNode)(large_blocks, sizeof *block);
-    *block = (Large){{start, start + capacity}, mapping, {0}};
+    *block = (Large){{start, start + capacity}, pages, is_mapped, {0}};
     VG_(OSetGen_Insert)(large_blocks, block);
     large_bounds.start = start < large_bounds.start ? start : large_bounds.start;
     large_bounds.end = block->span.end > large_bounds.end ? block->span.end : large_bounds.end;
@@ -84,11 +89,16 @@ static Large *take_large(SizeT size, SizeT alignment) {
 static void give_back_large(Addr start) {
     Large *block = VG_(OSetGen_Remove)(large_blocks, &start);
     tl_assert(block != NULL && block->span.start == start);
-    Span mapping = block->mapping;
+    Span pages = block->pages;
+    Bool is_mapped = block->is_mapped;
     VG_(OSetGen_FreeNode)(large_blocks, block);
-    if (mapping.start != 0) {
-        core_unmap_client_heap(mapping.start, mapping.end - mapping.start);
-        shadow_reset_pages(mapping.start, mapping.end - mapping.start);
+    if (is_mapped) {
+        core_unmap_client_heap(pages.start, pages.end - pages.start);
+        shadow_reset_pages(pages.start, pages.end - pages.start);
+        if (check_is_on(CHECK_BOUNDS))
+            forbidden_set(pages.start, pages.end - pages.start, False);
+    } else if (pages.start != 0) {
+        page_runs_give_back(pages);
     } else {
         VG_(cli_free)((void *)start);
     }
@@ -100,11 +110,12 @@ static inline void count_allocation(SizeT size) {
     blocks_usage.bytes += size;
 }
 
-Bool blocks_allocate(SizeT size, SizeT alignment, const Trace *born, BlockExtent *block) {
-    BlockRecord record = {.born = born, .instance = owner_new_instance()};
-    if (LIKELY(size <= SLAB_LARGEST_BLOCK && alignment <= SLAB_LARGEST_ALIGNMENT)) {
+Bool blocks_allocate(SizeT size, SizeT alignment, BlockFamily family, const Trace *born, BlockExtent *block) {
+    BlockRecord record = {.born = born, .instance = owner_new_instance(), .family = family};
+    SizeT slack = VG_MAX(small_slack, VG_MIN(size / 2, most_grown_slack));
+    if (LIKELY(size <= SLAB_LARGEST_CELL - slack && alignment <= SLAB_LARGEST_ALIGNMENT)) {
         Cell cell;
-        if (!slabs_take(size, alignment, &cell))
+        if (!slabs_take(size, slack, alignment, &cell))
             return False;
         record.small_size = size;
         *cell.record = record;
@@ -114,14 +125,14 @@ Bool blocks_allocate(SizeT size, SizeT alignment, const Trace *born, BlockExtent
     }
     Large *large = take_large(size, alignment);
     if (large == NULL) {
-        blocks_empty_quarantine();
+        quarantine_empty();
         large = take_large(size, alignment);
     }
     if (large == NULL)
         return False;
     large->record = record;
     count_allocation(size);
-    *block = (BlockExtent){large->span.start, size, size + LARGE_SLACK_BYTES, .is_zero = large->mapping.start != 0};
+    *block = (BlockExtent){large->span.start, size, size + large_slack, .is_zero = large->is_mapped};
     return True;
 }
 
@@ -136,7 +147,7 @@ static inline BlockRecord *find(Addr a, BlockExtent *block) {
     if (large == NULL)
         return NULL;
     SizeT capacity = large->span.end - large->span.start;
-    *block = (BlockExtent){.start = large->span.start, .size = capacity - LARGE_SLACK_BYTES, .capacity = capacity};
+    *block = (BlockExtent){.start = large->span.start, .size = capacity - large_slack, .capacity = capacity};
     return &large->record;
 }
 
@@ -153,11 +164,15 @@ Bool blocks_size_of(Addr a, SizeT *size) {
     return True;
 }
 
-static void release_oldest(void) {
-    Addr start = quarantine.blocks[quarantine.first].start;
-    quarantine.bytes -= quarantine.blocks[quarantine.first].bytes;
-    quarantine.first = (quarantine.first + 1) & (quarantine.capacity - 1);
-    quarantine.length--;
+Bool blocks_family_of(Addr a, BlockFamily *family) {
+    BlockExtent block;
+    const BlockRecord *record = find_live(a, &block);
+    if (record != NULL)
+        *family = record->family;
+    return record != NULL;
+}
+
+static void release(Addr start) {
     Cell cell;
     if (slabs_cell_at(start, &cell))
         slabs_give_back(start);
@@ -165,27 +180,14 @@ static void release_oldest(void) {
         give_back_large(start);
 }
 
-void blocks_empty_quarantine(void) {
-    while (quarantine.length > 0)
-        release_oldest();
-}
-
-/* The newest block always stays, whatever its size. */
-static void hold(const BlockExtent *block) {
-    if (UNLIKELY(quarantine.capacity == 0)) {
-        quarantine.capacity = 1;
-        while (quarantine.capacity < QUARANTINE_MOST_BLOCKS &&
-               quarantine.capacity * BLOCK_ALIGNMENT < (SizeT)blocks_quarantine_bytes)
-            quarantine.capacity *= 2;
-        quarantine.blocks = VG_(malloc)("undefgrind.quarantine", quarantine.capacity * sizeof *quarantine.blocks);
+void blocks_init(void) {
+    if (check_is_on(CHECK_BOUNDS)) {
+        /* One block's red zone after it, and the next one's before it. */
+        small_slack = VG_MAX(2 * bounds_options.red_zone_bytes, BLOCK_ALIGNMENT);
+        large_slack = VG_MAX(small_slack, LARGE_SLACK_BYTES);
+        most_grown_slack = LARGE_SLACK_BYTES;
     }
-    while (quarantine.length == quarantine.capacity ||
-           (quarantine.length > 0 && quarantine.bytes + block->capacity > (SizeT)blocks_quarantine_bytes))
-        release_oldest();
-    SizeT last = (quarantine.first + quarantine.length++) & (quarantine.capacity - 1);
-    quarantine.blocks[last].start = block->start;
-    quarantine.blocks[last].bytes = block->capacity;
-    quarantine.bytes += block->capacity;
+    quarantine_init(release);
 }
 
 Bool blocks_free(Addr a, const Trace *freed, BlockExtent *block) {
@@ -197,14 +199,14 @@ Bool blocks_free(Addr a, const Trace *freed, BlockExtent *block) {
     block->has_regions = record->has_regions;
     if (block->size >= MAPPED_MIN_BYTES)
         core_release_pages(VG_PGROUNDUP(a), VG_PGROUNDDN(a + block->size) - VG_PGROUNDUP(a));
-    hold(block);
+    quarantine_add(a, block->size, block->capacity);
     return True;
 }
 
-Bool blocks_object_at(Addr a, Object *object) {
+static inline Bool find_object(Addr a, Bool with_slack, Object *object) {
     BlockExtent block;
     const BlockRecord *record = find(a, &block);
-    if (record == NULL || (a - block.start >= block.size && a != block.start)) {
+    if (record == NULL || (!with_slack && a - block.start >= block.size && a != block.start)) {
         object->kind = OBJECT_UNKNOWN;
         return False;
     }
@@ -215,6 +217,14 @@ Bool blocks_object_at(Addr a, Object *object) {
                        .born = record->born,
                        .freed = record->freed};
     return True;
+}
+
+Bool blocks_object_at(Addr a, Object *object) {
+    return find_object(a, False, object);
+}
+
+Bool blocks_object_or_slack_at(Addr a, Object *object) {
+    return find_object(a, True, object);
 }
 
 void blocks_note_region(Addr a) {

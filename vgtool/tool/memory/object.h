@@ -13,6 +13,7 @@ typedef enum {
     OBJECT_TENSOR,
     OBJECT_FREED,
     OBJECT_CLIENT, /* made undefined by a client request */
+    OBJECT_GLOBAL, /* only in a finding, which has looked up the symbol */
 } ObjectKind;
 
 /* What the client meant by the latest request that made a region undefined. */
@@ -23,6 +24,9 @@ typedef enum {
     MARK_WHOLE_CHUNK, /* the same, because the range is exactly one chunk of a pool or of MALLOCLIKE */
     MARK_LIVE_DATA,   /* it held data that the program may go on to use, such as the key of a constant-time test */
 } ClientMark;
+
+/* For a region of memory/pool_room.h: what it held before it was forbidden. */
+typedef enum { ROOM_NONE, ROOM_UNDEFINED, ROOM_ZEROS } PoolRoom;
 
 /* The first member of a record that another module attaches to an object, such as a tensor's. The record lives while a
    region, an origin or its maker holds a reference. */
@@ -63,7 +67,16 @@ typedef struct {
     const HChar *type;  /* the type that the client stated, or NULL. Never freed. */
     FrameShape frame;   /* OBJECT_STACK only */
     ClientMark mark;    /* regions only. The parts of one region may differ in it. */
+    PoolRoom room;
 } Object;
+
+typedef enum { SIDE_INSIDE, SIDE_BEFORE, SIDE_AFTER } ObjectSide;
+
+/* Where an address lies with regard to the object that it is put down to. */
+typedef struct {
+    ObjectSide side;
+    Bool is_certain; /* False where another object is nearly as close */
+} Placement;
 
 /* Finds the innermost owner of `a`: a region, else a frame or a heap block. Its tag is borrowed.
    With no owner, *object is an OBJECT_UNKNOWN around the address. */

@@ -6,6 +6,8 @@
 #include "pub_tool_wordfm.h"
 
 #include "memory/blocks.h"
+#include "memory/bounds.h"
+#include "memory/ended_tensors.h"
 #include "memory/owner.h"
 #include "vgcore/client.h"
 #include "vgcore/core.h"
@@ -60,8 +62,23 @@ static RegionPiece *last_in(Span span) {
 
 void region_remove(Addr start, SizeT size) {
     Span span = {start, start + size};
-    for (RegionPiece *piece; (piece = last_in(span)) != NULL;)
+    for (RegionPiece *piece; (piece = last_in(span)) != NULL;) {
+        if (piece->object.kind == OBJECT_TENSOR && check_is_on(CHECK_BOUNDS))
+            ended_tensors_add(&piece->object);
         cut(piece, span);
+    }
+}
+
+/* Bits that are left set do no harm, so a large region does not spend time on clearing them. */
+static void update_forbidden_map(Span span, const Object *region) {
+    enum { MOST_CLEARED_BYTES = 64 << 10 };
+    if (!check_is_on(CHECK_BOUNDS))
+        return;
+    SizeT size = span.end - span.start;
+    if (region->kind == OBJECT_FREED || region->mark == MARK_NO_ACCESS)
+        forbidden_set(span.start, size, True);
+    else if (size != 0 && size <= MOST_CLEARED_BYTES && forbidden_clear_prefix(span.start, size) < size)
+        forbidden_set(span.start, size, False);
 }
 
 static void mark_part(RegionPiece *piece, Span part, ClientMark mark) {
@@ -70,6 +87,7 @@ static void mark_part(RegionPiece *piece, Span part, ClientMark mark) {
     tag_retain(marked.object.tag);
     cut(piece, part);
     insert(part, &marked.object, marked.frame);
+    update_forbidden_map(part, &marked.object);
     tag_release(marked.object.tag);
 }
 
@@ -131,6 +149,7 @@ void region_add(ThreadId tid, const Object *object) {
     tag_retain(region.tag);
     region_remove(region.start, region.size);
     insert((Span){region.start, region.start + region.size}, &region, mark);
+    update_forbidden_map((Span){region.start, region.start + region.size}, &region);
     tag_release(region.tag);
 }
 

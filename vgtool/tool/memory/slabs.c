@@ -3,15 +3,15 @@
 #include "pub_tool_libcassert.h"
 #include "pub_tool_libcbase.h"
 #include "pub_tool_mallocfree.h"
+#include "pub_tool_vki.h"
 
+#include "memory/bounds.h"
 #include "vgcore/core.h"
 
 enum {
     SLAB_BYTES = 1 << 16,
     ARENA_BYTES = 4 << 20,
     N_SLAB_PLACES = 1 << 21, /* the core places heaps in the lowest 128 GiB */
-    /* As with the C library's malloc, writing this far past a block harms no other. */
-    SLACK_BYTES = 8,
     /* Cell sizes rise by 16 bytes up to here, and then by quarters of a power of two. */
     EVEN_LIMIT = 256,
     N_CLASSES = 41,
@@ -83,19 +83,32 @@ static Slab *blank_slab(void) {
     return slab;
 }
 
-static Slab *add_slab(UInt size_class, UInt cell_bytes) {
+/* The first slab of a class hands out every other cell before the rest. That takes at most one slab of memory, and
+   leaves a whole cell between the blocks of a rare size, so that even a far overrun hits none. */
+static void order_free_cells(Slab *slab) {
+    static Bool has_had_slab[N_CLASSES];
+    UInt step = has_had_slab[slab->size_class] ? 1 : 2, place = slab->n_cells;
+    has_had_slab[slab->size_class] = True;
+    for (UInt first = 0; first < step; first++)
+        for (UInt cell = first; cell < slab->n_cells; cell += step)
+            slab->free_cells[--place] = cell;
+}
+
+static Slab *add_slab(UInt size_class, UInt cell_bytes, SizeT slack) {
     Slab *slab = blank_slab();
     if (slab == NULL)
         return NULL;
     tl_assert(size_class < N_CLASSES && cell_bytes % 16 == 0);
+    /* What lies before a slab is the slack of another, or at least a page that is left unused. */
+    SizeT before = VG_MIN(slack, VKI_PAGE_SIZE);
+    bounds_mark_unowned(slab->start - before, before + SLAB_BYTES);
     slab->size_class = size_class;
     slab->cell_bytes = cell_bytes;
     slab->reciprocal = 0xFFFFFFFFU / cell_bytes + 1;
     slab->n_free = slab->n_cells = SLAB_BYTES / cell_bytes;
     slab->records = VG_(calloc)("undefgrind.blocks", slab->n_cells, sizeof(BlockRecord) + sizeof(UShort));
     slab->free_cells = (UShort *)(slab->records + slab->n_cells);
-    for (UInt i = 0; i < slab->n_cells; i++)
-        slab->free_cells[i] = slab->n_cells - 1 - i;
+    order_free_cells(slab);
     push(&with_room[size_class], slab);
     return slab;
 }
@@ -104,12 +117,12 @@ static inline Cell cell_of(const Slab *slab, UInt index) {
     return (Cell){&slab->records[index], slab->start + index * slab->cell_bytes, slab->cell_bytes};
 }
 
-Bool slabs_take(SizeT size, SizeT alignment, Cell *cell) {
+Bool slabs_take(SizeT size, SizeT slack, SizeT alignment, Cell *cell) {
     UInt cell_bytes;
-    UInt size_class = class_of(VG_ROUNDUP(size + SLACK_BYTES, alignment), &cell_bytes);
+    UInt size_class = class_of(VG_ROUNDUP(size + slack, alignment), &cell_bytes);
     Slab *slab = with_room[size_class];
     if (UNLIKELY(slab == NULL))
-        slab = add_slab(size_class, cell_bytes);
+        slab = add_slab(size_class, cell_bytes, slack);
     if (UNLIKELY(slab == NULL))
         return False;
     *cell = cell_of(slab, slab->free_cells[--slab->n_free]);

@@ -5,13 +5,14 @@
 
 #include "trace/trace.h"
 
-enum { SLAB_LARGEST_BLOCK = (16 << 10) - 8, SLAB_LARGEST_ALIGNMENT = 1 << 10 };
+enum { SLAB_LARGEST_CELL = 16 << 10, SLAB_LARGEST_ALIGNMENT = 1 << 10 };
 
 /* The record of a heap block. memory/blocks.c uses it for large blocks too. */
 typedef struct {
     const Trace *born;  /* NULL in a cell that was never used */
     const Trace *freed; /* NULL while the block lives */
-    ULong instance : 48;
+    ULong instance : 46;
+    ULong family : 2; /* a BlockFamily */
     ULong small_size : 15;
     ULong has_regions : 1;
 } BlockRecord;
@@ -22,8 +23,8 @@ typedef struct {
     SizeT capacity;
 } Cell;
 
-/* Returns False if there is no room. */
-Bool slabs_take(SizeT size, SizeT alignment, Cell *cell);
+/* The cell has at least `slack` bytes more than `size`. Returns False if there is no room. */
+Bool slabs_take(SizeT size, SizeT slack, SizeT alignment, Cell *cell);
 
 /* The record stays as it is until the cell is taken again. */
 void slabs_give_back(Addr start);

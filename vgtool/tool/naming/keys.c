@@ -135,7 +135,7 @@ typedef struct {
 static KeyPair answers_for(Place place) {
     static const KeyAnswer no_key = {.length_bits = ~0ULL};
     const Object *object = &place.source->object;
-    if (object->kind == OBJECT_TENSOR || object->kind == OBJECT_UNKNOWN)
+    if (object->kind == OBJECT_TENSOR || object->kind == OBJECT_UNKNOWN || place.source->placement.side != SIDE_INSIDE)
         return (KeyPair){&no_key, &no_key};
     SourceShape *shape = shape_of(place.source);
     Bool is_spent = shape->is_by_contents && shape->n_questions >= MOST_OBJECT_QUESTIONS;

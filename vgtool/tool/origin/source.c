@@ -8,6 +8,7 @@
 
 #include "base/cache.h"
 #include "base/hash.h"
+#include "memory/neighbour.h"
 #include "origin/fresh.h"
 #include "origin/node.h"
 #include "origin/snapshot.h"
@@ -28,6 +29,7 @@ _Static_assert(8 * SHARED_BYTES + 2 * POSITION_BIAS <= 1 << SERIAL_SHIFT, "a sha
 typedef struct {
     Span span, snapshot;
     Bool is_shared;
+    Placement placement;
 } Window;
 
 static Span widened(Span span, SizeT bytes) {
@@ -39,14 +41,27 @@ static Window window_at(const Object *object, Addr a) {
     if (object->kind == OBJECT_STACK) {
         Addr end = whole.end - (whole.end - 1 - a) / SHARED_BYTES * SHARED_BYTES;
         Span span = span_overlap(whole, (Span){end - SHARED_BYTES, end});
-        return (Window){span, span_overlap(whole, widened(span, SHARED_MARGIN_BYTES)), True};
+        return (Window){span, span_overlap(whole, widened(span, SHARED_MARGIN_BYTES)), .is_shared = True};
     }
     if (object->size <= SHARED_BYTES && object->tag == NULL)
-        return (Window){whole, whole, True};
+        return (Window){whole, whole, .is_shared = True};
     Addr start = whole.start + VG_ROUNDDN(a - whole.start, UNSHARED_BYTES);
     SizeT reach = object->tag != NULL ? TENSOR_SNAPSHOT_BYTES : SNAPSHOT_BYTES;
     Span snapshot = object->size <= reach ? whole : span_overlap(whole, widened((Span){a, a + 1}, reach / 2));
-    return (Window){span_overlap(whole, (Span){start, start + UNSHARED_BYTES}), snapshot, False};
+    return (Window){span_overlap(whole, (Span){start, start + UNSHARED_BYTES}), snapshot, .is_shared = False};
+}
+
+/* Puts an address between heap blocks down to the nearest. Returns False, and changes nothing, for any other. */
+static Bool window_outside_block(Addr a, Owner *owner, Window *window) {
+    Neighbour near;
+    if ((owner->object.kind != OBJECT_UNKNOWN && owner->object.size != 0) || !neighbour_in_heap(a, &near))
+        return False;
+    Addr start = VG_ROUNDDN(a, VALUE_MAX_BYTES);
+    Span span = span_overlap(near.gap, (Span){start, start + VALUE_MAX_BYTES});
+    region_around(a, &owner->visible);
+    owner->object = near.object;
+    *window = (Window){span, {a, a}, near.object.tag == NULL, near.placement};
+    return True;
 }
 
 /* By the page's address. */
@@ -141,8 +156,12 @@ static ReadNode *add_source(UWord hash, const Owner *owner, const Window *window
     tag_retain(source->object.tag);
     source->first_word = first_word(&owner->object);
     source->read = trace;
-    source->unwritten = snapshot_take(start, window->snapshot.start - start, window->snapshot.end - start, a - start);
-    source->sample = take_sample(&owner->object, a, access);
+    source->placement = window->placement;
+    if (window->placement.side == SIDE_INSIDE) {
+        source->unwritten =
+            snapshot_take(start, window->snapshot.start - start, window->snapshot.end - start, a - start);
+        source->sample = take_sample(&owner->object, a, access);
+    }
     read->base = window->span.start - start;
     read->is_shared = window->is_shared;
     return read;
@@ -152,9 +171,12 @@ void fresh_at(ThreadId tid, Addr a, ReadAccess access, const Trace *read, Fresh 
     Owner owner;
     owner_at(tid, a, &owner);
     const Object *object = &owner.object;
-    Window window = window_at(object, a);
+    Window window;
+    if (LIKELY(!window_outside_block(a, &owner, &window)))
+        window = window_at(object, a);
     ULong hash = window.is_shared ? hash_appearance(&owner, &window) : hash_add(0, object->instance);
-    hash = hash_add(hash_add(hash, (UWord)read + object->mark), window.span.start - object->start);
+    hash = hash_add(hash_add(hash, (UWord)read + object->mark + ((UWord)window.placement.is_certain << 60)),
+                    window.span.start - object->start);
     const Node *node = node_find(hash);
     if (node == NULL)
         node = (const Node *)add_source(hash, &owner, &window, read, a, access);
@@ -182,9 +204,13 @@ const Source *origin_source(Origin origin, ULong *bit_offset) {
     if (read == NULL)
         return NULL;
     Long bit = bit_in_object(read, origin);
-    Long last = 8 * (Long)read->source.object.size - 1;
+    Long last = VG_MAX(8 * (Long)read->source.object.size - 1, 0);
     *bit_offset = bit < 0 ? 0 : bit > last ? last : bit;
     return &read->source;
+}
+
+Long origin_byte_in_object(Origin origin) {
+    return bit_in_object(read_node_of(origin), origin) >> 3;
 }
 
 Bool origin_explain(Origin origin, Provenance *provenance) {

@@ -46,6 +46,7 @@ typedef struct {
     const Trace *read;
     Snapshot unwritten;
     ByteSample sample;
+    Placement placement; /* what was read may lie just outside a block. Then the snapshot and the sample are empty. */
 } Source;
 
 /* Whether a word points into a program or library, as a vtable pointer does. */
@@ -72,6 +73,10 @@ Bool origin_explain(Origin origin, Provenance *provenance);
 
 /* The same source and offset, without the cost of the history. Returns NULL if the origin is unknown. */
 const Source *origin_source(Origin origin, ULong *bit_offset);
+
+/* Where the two above give the nearest bit inside the object, this may give a byte outside. The origin must be known.
+ */
+Long origin_byte_in_object(Origin origin);
 
 /* For naming a block whatever it holds, such as a lost one. No origin leads to the result. */
 Source source_of_unread(const Object *object);

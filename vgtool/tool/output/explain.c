@@ -3,6 +3,7 @@
 #include "pub_tool_debuginfo.h"
 
 #include "naming/frame_kind.h"
+#include "output/explain_bounds.h"
 #include "output/explain_leak.h"
 #include "output/history.h"
 #include "output/phrases.h"
@@ -33,6 +34,8 @@ static HChar *make_headline(const Finding *finding) {
         break;
     case FINDING_LEAK: /* explain_leak words it */
         break;
+    default:
+        bounds_add_headline(out, finding);
     }
     return buffer_finish(out);
 }
@@ -49,8 +52,7 @@ static void note_at(Finding *finding, Buffer *out, NoteEvent event, Bool about_t
         event;
 }
 
-/* `comma` goes between the sentence so far and the verb. */
-static void note_birth(Finding *finding, Buffer *out, const HChar *comma) {
+void explain_birth(Finding *finding, Buffer *out, const HChar *comma) {
     const Object *object = &finding->object;
     if (object->kind == OBJECT_STACK) {
         if (finding->born.n_frames > 0)
@@ -59,7 +61,13 @@ static void note_birth(Finding *finding, Buffer *out, const HChar *comma) {
         finding_add_note(finding, out, finding->born, NULL)->event = NOTE_ORIGIN;
         return;
     }
-    VG_(xaprintf)(out, "%s %s", comma, object->kind == OBJECT_CLIENT ? "marked undefined" : "allocated");
+    if (object->kind == OBJECT_GLOBAL) {
+        note(finding, out);
+        return;
+    }
+    Bool is_forbidden = object->mark == MARK_NO_ACCESS && kind_is_of_bounds(finding->use.kind);
+    const HChar *marked = is_forbidden ? "marked as not addressable" : "marked undefined";
+    VG_(xaprintf)(out, "%s %s", comma, object->kind == OBJECT_CLIENT ? marked : "allocated");
     if (object->born == NULL)
         buffer_add(out, " at an unknown place");
     note_at(finding, out, NOTE_ORIGIN, False);
@@ -89,7 +97,7 @@ static void explain_free(Finding *finding, Buffer *out) {
         return;
     VG_(xaprintf)(out, "Address 0x%lx is byte %llu of ", pointer, finding->offset_bits / 8);
     phrase_object(out, finding);
-    note_birth(finding, out, ",");
+    explain_birth(finding, out, ",");
 }
 
 static void note_tensor(Finding *finding, Buffer *out) {
@@ -106,7 +114,7 @@ static void note_place(Finding *finding, Buffer *out) {
     const Name *name = finding->name;
     if (name->type == NULL && finding->object.kind != OBJECT_STACK) { /* the message has given the offset */
         buffer_add(out, "It was");
-        note_birth(finding, out, "");
+        explain_birth(finding, out, "");
         return;
     }
     if (name->is_raw_storage) {
@@ -114,7 +122,7 @@ static void note_place(Finding *finding, Buffer *out) {
         (out, "It is in the raw storage%s%s, whose object is of unknown type, in ",
          name->expression != NULL ? " of " : "", name->expression != NULL ? name->expression : "");
         phrase_object(out, finding);
-        note_birth(finding, out, ",");
+        explain_birth(finding, out, ",");
         return;
     }
     buffer_add(out, finding->certain || name->type == NULL ? "It is " : "It is probably ");
@@ -129,7 +137,7 @@ static void note_place(Finding *finding, Buffer *out) {
         buffer_add(out, "all of ");
     }
     phrase_object(out, finding);
-    note_birth(finding, out, ",");
+    explain_birth(finding, out, ",");
 }
 
 static void add_to_list(Buffer *out, UInt *count, const HChar *item) {
@@ -256,6 +264,12 @@ void explain(Finding *finding) {
     finding->headline = make_headline(finding);
     if (finding->use.kind == FINDING_INVALID_FREE) {
         explain_free(finding, out);
+    } else if (kind_is_of_bounds(finding->use.kind)) {
+        bounds_explain(finding, out);
+    } else if (finding->outside.side != SIDE_INSIDE) {
+        bounds_explain(finding, out);
+        history_explain(finding);
+        note_use(finding, out);
     } else if (finding->object.kind == OBJECT_UNKNOWN) {
         buffer_add(out, "A value of unknown origin was used before it was initialised");
         note(finding, out);

@@ -7,4 +7,8 @@
 /* Fills in the headline and the notes. */
 void explain(Finding *finding);
 
+/* Ends the sentence in `out` with where the object was allocated, and adds where it was freed. `comma` goes between the
+   sentence so far and the verb. */
+void explain_birth(Finding *finding, Buffer *out, const HChar *comma);
+
 #endif

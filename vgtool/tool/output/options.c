@@ -33,14 +33,14 @@ static MemcheckOption memcheck_options[] = {
     {"--xtree-leak-file", NULL, NULL, .check = 0},
     {"--undef-value-errors", "no|yes", "yes", .check = 0},
     {"--track-origins", "no|yes", "yes", .check = 0},
-    {"--partial-loads-ok", "no|yes", "yes", .check = 0},
+    {"--partial-loads-ok", "no|yes", "yes", .check = CHECK_BOUNDS},
     {"--expensive-definedness-checks", "no|auto|yes", "yes", .check = 0},
-    {"--freelist-big-blocks", NULL, NULL, .check = 0},
+    {"--freelist-big-blocks", NULL, NULL, .check = CHECK_BOUNDS},
     {"--workaround-gcc296-bugs", "no|yes", "no", .check = 0},
-    {"--ignore-ranges", NULL, NULL, .check = 0},
+    {"--ignore-ranges", NULL, NULL, .check = CHECK_BOUNDS},
     {"--ignore-range-below-sp", NULL, NULL, .check = 0},
-    {"--keep-stacktraces", "alloc|free|alloc-and-free|alloc-then-free|none", "alloc-and-free", .check = 0},
-    {"--show-mismatched-frees", "no|yes", "no", .check = 0},
+    {"--keep-stacktraces", "alloc|free|alloc-and-free|alloc-then-free|none", "alloc-and-free", .check = CHECK_BOUNDS},
+    {"--show-mismatched-frees", "no|yes", "no", .check = CHECK_BOUNDS},
     {"--show-realloc-size-zero", "no|yes", "no", .check = 0},
 };
 enum { N_MEMCHECK_OPTIONS = sizeof memcheck_options / sizeof *memcheck_options };
@@ -60,7 +60,7 @@ static Bool is_one_of(const HChar *value, const HChar *values) {
 static Bool accept_memcheck_option(const HChar *argument, MemcheckOption *option) {
     SizeT length = VG_(strlen)(option->name);
     Bool named = string_starts_with(argument, option->name) && argument[length] == '=';
-    if (!VG_(check_clom)(check_is_on(option->check) ? cloPD : cloP, argument, option->name, named))
+    if (!VG_(check_clom)(check_is_on(option->check & CHECK_LEAKS) ? cloPD : cloP, argument, option->name, named))
         return False;
     const HChar *value = argument + length + 1;
     if (option->values != NULL && !is_one_of(value, option->values))
@@ -103,8 +103,15 @@ void report_print_usage(void) {
         "                                     and multipleinheritance [all]\n"
         "    --show-reachable=no|yes, --show-possibly-lost=no|yes  older ways to choose kinds\n"
         "\n"
-        "    Memcheck's other options are accepted, and have no effect. Origins are always on.\n"
-        "    Out-of-bounds accesses are not checked: they remain Memcheck's job.\n";
+        "    With --check=bounds, these do:\n"
+        "    --partial-loads-ok=no|yes        allow aligned loads that run over a block's end? [yes]\n"
+        "    --show-mismatched-frees=no|yes   report free for new, and the like? [yes]\n"
+        "    --ignore-ranges=0xPP-0xQQ[,...]  allow any access to these addresses [none]\n"
+        "    --freelist-big-blocks=<bytes>    reuse freed blocks from this size on first [1000000]\n"
+        "    --keep-stacktraces=alloc|free|alloc-and-free|alloc-then-free|none\n"
+        "                                     which stacks of a block to show [alloc-and-free]\n"
+        "\n"
+        "    Memcheck's other options are accepted, and have no effect. Origins are always on.\n";
     VG_(printf)("%s", usage);
 }
 
@@ -139,10 +146,12 @@ void options_print_notices(void) {
         buffer_add(ignored, " --xtree-memory");
     Bool any_ignored = buffer_length(ignored) > 0;
     leaks_disclaimed = any_ignored || VG_(clo_verbosity) > 0;
-    if (leaks_disclaimed && !report_options.traced_child) {
+    Bool checks_all = check_is_on(CHECK_LEAKS) && check_is_on(CHECK_BOUNDS);
+    if (leaks_disclaimed && (any_ignored || !checks_all) && !report_options.traced_child) {
         if (!check_is_on(CHECK_LEAKS))
             VG_(umsg)("undefgrind does not check for leaks unless you add --check=leaks\n");
-        VG_(umsg)("undefgrind does not check for out-of-bounds accesses: they remain Memcheck's job\n");
+        if (!check_is_on(CHECK_BOUNDS))
+            VG_(umsg)("undefgrind does not check the bounds of heap blocks unless you add --check=bounds\n");
         if (any_ignored)
             VG_(umsg)("These options have no effect here:%s\n", buffer_string(ignored));
         VG_(umsg)("\n");

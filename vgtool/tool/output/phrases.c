@@ -70,7 +70,13 @@ void phrase_object(Buffer *out, const Finding *finding) {
             VG_(xaprintf)(out, " (%s)", type);
         return;
     }
+    if (object->kind == OBJECT_GLOBAL) {
+        VG_(xaprintf)(out, "the %llu-byte global %s", finding->size_bytes, variable);
+        return;
+    }
     add_sized_article(out, size);
+    if (finding->outside.needed_bytes != 0)
+        VG_(xaprintf)(out, "block that is too small for the %llu-byte ", finding->outside.needed_bytes);
     buffer_add(out, type != NULL ? type : nouns[object->kind]);
     if (object->label != NULL)
         VG_(xaprintf)(out, " labelled \"%s\"", object->label);

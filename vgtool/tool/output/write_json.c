@@ -5,6 +5,7 @@
 #include "finding/identity.h"
 #include "finding/leak.h"
 #include "naming/frame_kind.h"
+#include "finding/bad_access.h"
 #include "output/json.h"
 #include "trace/python.h"
 
@@ -58,7 +59,7 @@ static void write_use(Buffer *out, const Finding *finding) {
         finding_add_bits(digits, finding);
         json_string(out, "undefined_bits", buffer_string(digits));
         buffer_free(digits);
-    } else {
+    } else if (finding->use.kind != FINDING_INVALID_READ || finding->provenance.source == NULL) {
         json_address(out, "address", seen->address);
     }
     if (seen->undefined_bytes != 0) {
@@ -231,8 +232,23 @@ static void write_runs(Buffer *out, const Finding *finding) {
     json_end_array(out);
 }
 
+static void write_outside(Buffer *out, const Outside *outside) {
+    if (outside->side == SIDE_INSIDE)
+        return;
+    json_begin_object(out, "outside");
+    json_string(out, "side", outside->side == SIDE_AFTER ? "after" : "before");
+    json_number(out, "bytes", outside->bytes_away);
+    if (outside->n_elements != 0) {
+        json_number(out, "elements", outside->elements_away);
+        json_number(out, "length", outside->n_elements);
+    }
+    json_end_object(out);
+}
+
 static void write_origin(Buffer *out, const Finding *finding) {
     const Object *object = &finding->object;
+    Bool is_of_unwritten = finding->provenance.source != NULL && finding->outside.side == SIDE_INSIDE &&
+                           !kind_is_of_bounds(finding->use.kind);
     json_begin_object(out, "origin");
     json_string(out, "kind", object_kind_name(object->kind));
     write_stacks(out, finding->born, object->born);
@@ -243,21 +259,22 @@ static void write_origin(Buffer *out, const Finding *finding) {
     }
     if (finding->name == NULL || !finding->name->size_is_unknown)
         json_number(out, "size", finding->size_bytes);
-    json_number(out, "offset", finding->offset_bits / 8);
+    json_signed_number(out, "offset", (Long)finding->offset_bits / 8);
+    write_outside(out, &finding->outside);
     json_string(out, "label", object->label);
-    if (finding->leak != NULL)
-        json_bool(out, "certain", finding->certain);
     if (finding->provenance.source != NULL) {
         json_number(out, "bit", finding->offset_bits % 8);
         json_bool(out, "certain", finding->certain);
         write_runs(out, finding);
+    } else if (finding->leak != NULL || finding->name != NULL || finding->tensor != NULL) {
+        json_bool(out, "certain", finding->certain);
     }
     if (finding->name != NULL)
         write_name(out, finding);
     if (finding->has_index)
         write_index(out, finding->index, finding->tensor->rank);
     if (finding->tensor != NULL)
-        write_tensor(out, finding->tensor, finding->leak == NULL ? &finding->unwritten : NULL);
+        write_tensor(out, finding->tensor, is_of_unwritten ? &finding->unwritten : NULL);
     json_end_object(out);
 }
 

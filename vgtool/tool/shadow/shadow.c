@@ -63,8 +63,8 @@ static void fill_edge(Addr start, Addr end, UChar byte) {
 }
 
 /* Fills the shadow by mapping over its whole pages, from `fd` or with zeros, and by writing what is left. */
-static void remap(Addr a, SizeT size, UChar byte, Int fd) {
-    Addr bits = (Addr)shadow_bits(a);
+static void remap(const UChar *shadow, SizeT size, UChar byte, Int fd) {
+    Addr bits = (Addr)shadow;
     Addr start = VG_PGROUNDUP(bits);
     Addr end = VG_PGROUNDDN(bits + size);
     fill_edge(bits, start, byte);
@@ -79,7 +79,7 @@ static void remap(Addr a, SizeT size, UChar byte, Int fd) {
 
 void shadow_mark_defined(Addr a, SizeT size) {
     if (size >= REMAP_MIN_BYTES)
-        remap(a, size, 0, -1);
+        remap(shadow_bits(a), size, 0, -1);
     else
         bytes_fill(shadow_bits(a), 0, size);
 }
@@ -113,7 +113,7 @@ static void void_origins(Addr a, SizeT size) {
 
 void shadow_reset_pages(Addr a, SizeT size) {
     if (size >= RESET_MIN_BYTES)
-        remap(a, size, 0, -1);
+        remap(shadow_bits(a), size, 0, -1);
     else if (shadow_defined_prefix(a, size) < size)
         bytes_fill(shadow_bits(a), 0, size);
     for (Word i = 0; size >= SHADOW_CHUNK_BYTES && i < VG_(sizeXA)(chunks); i++) {
@@ -132,11 +132,15 @@ static Int ones_file(void) {
     return fd;
 }
 
-void shadow_mark_fresh(Addr a, SizeT size) {
-    if (size >= REMAP_MIN_BYTES && ones_file() >= 0)
-        remap(a, size, 0xFF, ones_file());
+inline void shadow_array_fill(UChar *shadow, SizeT size, UChar byte) {
+    if (size >= REMAP_MIN_BYTES && (byte == 0 || ones_file() >= 0))
+        remap(shadow, size, byte, byte == 0 ? -1 : ones_file());
     else
-        bytes_fill(shadow_bits(a), 0xFF, size);
+        bytes_fill(shadow, byte, size);
+}
+
+void shadow_mark_fresh(Addr a, SizeT size) {
+    shadow_array_fill(shadow_bits(a), size, 0xFF);
     void_origins(a, size);
 }
 

@@ -54,6 +54,9 @@ void shadow_reset_pages(Addr a, SizeT size);
 /* Makes the range undefined and fresh. A large range costs no memory until it is written. */
 void shadow_mark_fresh(Addr a, SizeT size);
 
+/* Fills a part of any shadow array with 0 or 0xFF. A large part costs no memory until it is written. */
+void shadow_array_fill(UChar *shadow, SizeT size, UChar byte);
+
 /* The distance to the first byte with an undefined bit, or `size` if there is none. */
 SizeT shadow_defined_prefix(Addr a, SizeT size);
 

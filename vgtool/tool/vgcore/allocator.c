@@ -7,35 +7,41 @@
 
 static ClientAllocator tool;
 
-static void free_aligned(ThreadId tid, void *block, SizeT alignment) {
+static void delete_aligned(ThreadId tid, void *block, SizeT alignment) {
     (void)alignment;
-    tool.free(tid, block);
+    tool.new.release(tid, block);
 }
 
+static void delete_array_aligned(ThreadId tid, void *block, SizeT alignment) {
+    (void)alignment;
+    tool.new_array.release(tid, block);
+}
+
+/* Newer cores also pass the alignment as the client asked for it, before they rounded it. */
 #ifdef HAVE_ORIG_ALIGN
-static void *new_aligned(ThreadId tid, SizeT size, SizeT alignment, SizeT asked_alignment) {
-    (void)asked_alignment;
-    return tool.malloc_aligned(tid, size, alignment);
-}
-
-static void *memalign(ThreadId tid, SizeT alignment, SizeT asked_alignment, SizeT size) {
-    return new_aligned(tid, size, alignment, asked_alignment);
-}
+#define ALIGNMENT_PARAMETERS SizeT alignment, SizeT asked_alignment __attribute__((unused))
 #else
-static void *new_aligned(ThreadId tid, SizeT size, SizeT alignment) {
-    return tool.malloc_aligned(tid, size, alignment);
+#define ALIGNMENT_PARAMETERS SizeT alignment
+#endif
+
+static void *new_aligned(ThreadId tid, SizeT size, ALIGNMENT_PARAMETERS) {
+    return tool.new.allocate_aligned(tid, size, alignment);
 }
 
-static void *memalign(ThreadId tid, SizeT alignment, SizeT size) {
-    return new_aligned(tid, size, alignment);
+static void *new_array_aligned(ThreadId tid, SizeT size, ALIGNMENT_PARAMETERS) {
+    return tool.new_array.allocate_aligned(tid, size, alignment);
 }
-#endif
+
+static void *memalign(ThreadId tid, ALIGNMENT_PARAMETERS, SizeT size) {
+    return tool.malloc.allocate_aligned(tid, size, alignment);
+}
 
 void allocator_replace(ClientAllocator allocator) {
     tool = allocator;
     VG_(needs_malloc_replacement)
-    (tool.malloc, tool.malloc, new_aligned, tool.malloc, new_aligned, memalign, tool.calloc, tool.free, tool.free,
-     free_aligned, tool.free, free_aligned, tool.realloc, tool.usable_size, tool.red_zone_bytes);
+    (tool.malloc.allocate, tool.new.allocate, new_aligned, tool.new_array.allocate, new_array_aligned, memalign,
+     tool.calloc, tool.malloc.release, tool.new.release, delete_aligned, tool.new_array.release, delete_array_aligned,
+     tool.realloc, tool.usable_size, tool.red_zone_bytes);
 }
 
 Bool allocator_realloc_to_zero_frees(void) {

@@ -5,12 +5,17 @@
 
 #include "pub_tool_basics.h"
 
+/* One family of functions: malloc and free, new and delete, or their forms for arrays. */
 typedef struct {
-    void *(*malloc)(ThreadId tid, SizeT size);
-    void *(*malloc_aligned)(ThreadId tid, SizeT size, SizeT alignment);
+    void *(*allocate)(ThreadId tid, SizeT size);
+    void *(*allocate_aligned)(ThreadId tid, SizeT size, SizeT alignment);
+    void (*release)(ThreadId tid, void *block);
+} AllocatorFamily;
+
+typedef struct {
+    AllocatorFamily malloc, new, new_array;
     void *(*calloc)(ThreadId tid, SizeT count, SizeT size);
     void *(*realloc)(ThreadId tid, void *block, SizeT size);
-    void (*free)(ThreadId tid, void *block);
     SizeT (*usable_size)(ThreadId tid, void *block);
     SizeT red_zone_bytes;
 } ClientAllocator;

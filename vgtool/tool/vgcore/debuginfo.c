@@ -57,6 +57,32 @@ void core_symbol(const DebugInfo *object, UInt index, Symbol *symbol) {
     symbol->is_code = is_text && !is_ifunc;
 }
 
+/* An object's symbols are sorted by address, and do not overlap. */
+static Bool symbol_at(const DebugInfo *object, Addr a, Symbol *symbol) {
+    for (UInt low = 0, high = core_symbol_count(object); low < high;) {
+        UInt middle = (low + high) / 2;
+        core_symbol(object, middle, symbol);
+        if (a - symbol->start < symbol->size)
+            return True;
+        if (a < symbol->start)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return False;
+}
+
+Bool core_global_at(Addr a, Symbol *symbol) {
+    const HChar *name;
+    PtrdiffT offset;
+    if (!VG_(get_datasym_and_offset)(VG_(current_DiEpoch)(), a, &name, &offset))
+        return False;
+    for (const DebugInfo *object = NULL; (object = VG_(next_DebugInfo)(object)) != NULL;)
+        if (symbol_at(object, a, symbol) && symbol->start == a - offset)
+            return True;
+    return False;
+}
+
 const HChar *core_demangle(const HChar *name) {
     const HChar *result;
     VG_(demangle)(True, False, name, &result);

@@ -38,6 +38,9 @@ typedef struct {
 UInt core_symbol_count(const DebugInfo *object);
 void core_symbol(const DebugInfo *object, UInt index, Symbol *symbol);
 
+/* Finds the global or static variable that holds `a`. Its name is mangled. */
+Bool core_global_at(Addr a, Symbol *symbol);
+
 /* Valid until the next call. */
 const HChar *core_demangle(const HChar *name);
 

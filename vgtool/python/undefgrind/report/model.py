@@ -20,10 +20,24 @@ KINDS = {
     "ClientCheck": "The program's own check found uninitialised data",
     "DeviceCopy": "Uninitialised data is copied to a GPU",
     "InvalidFree": "A pointer that is not a live block is freed",
+    "InvalidRead": "Memory outside a block, or in a freed one, is read",
+    "InvalidWrite": "Memory outside a block, or in a freed one, is written",
+    "MismatchedFree": "A block is released by a function that does not go with its allocator",
+    "Overlap": "The source and the destination of a copy overlap",
     "Leak_DefinitelyLost": "A block is never freed, and the program has no pointer to it",
     "Leak_IndirectlyLost": "A block is never freed, and only lost blocks point to it",
     "Leak_PossiblyLost": "A block is never freed, and is reached only through a pointer to the inside of a block",
     "Leak_StillReachable": "A block is never freed, though the program can still reach it",
+}
+
+
+# What happens at the place of a finding, where that is not a use of a value.
+_LAST_STEPS = {
+    "InvalidFree": "Wrongly freed",
+    "MismatchedFree": "Wrongly freed",
+    "InvalidRead": "Read",
+    "InvalidWrite": "Written",
+    "Overlap": "Copied",
 }
 
 
@@ -122,7 +136,7 @@ class Finding:
     @property
     def steps(self) -> list[Step]:
         """The events in the life of the value, oldest first. The last is the use."""
-        title = "Allocated" if self.is_leak else "Wrongly freed" if self.kind == "InvalidFree" else "Used"
+        title = "Allocated" if self.is_leak else _LAST_STEPS.get(self.kind, "Used")
         use = Step(title, self.record.get("use", {}))
         return [*(step for step in explanation(self.record) if step.stacks), use]
 

@@ -31,9 +31,17 @@ _SCHEMA = "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sa
 _ROOT = "SRCROOT"
 _HELP = "Follow the code flow back to where the memory came from, and write it on every path before it is read."
 _FREE_HELP = "Free each block once, by the pointer that the allocator returned."
+_BOUNDS_HELP = "Compare the index with the size that was allocated, and use no pointer after its block is freed."
 _LEAK_HELP = "Free the block on every path, before the last pointer to it is overwritten or goes out of scope."
 # With the number in the Common Weakness Enumeration.
-_ADVICE = {"InvalidFree": (_FREE_HELP, 763), "Leak": (_LEAK_HELP, 401)}
+_ADVICE = {
+    "InvalidFree": (_FREE_HELP, 763),
+    "InvalidRead": (_BOUNDS_HELP, 125),
+    "InvalidWrite": (_BOUNDS_HELP, 787),
+    "MismatchedFree": ("Release with free what malloc gave, with delete for new, and with delete[] for new[].", 762),
+    "Overlap": ("Use memmove where the two ranges may overlap.", 475),
+    "Leak": (_LEAK_HELP, 401),
+}
 
 Json = dict[str, Any]
 
