@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-pytest.register_assert_rewrite("harness", "numpy_checks", "python_frames", "tensor_harness")
+pytest.register_assert_rewrite("harness", "module_paths", "numpy_checks", "python_frames", "tensor_harness")
 
 TESTS = Path(__file__).parent
 

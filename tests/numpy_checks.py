@@ -66,3 +66,42 @@ class NumpyChecks:
             tensor = finding.origin["tensor"]
             found[tensor["shape"][0]] = "~" * ("probably" in finding["message"]) + tensor.get("name", "-")
         assert found == expected
+
+    def test_separate_bugs_stay_separate_and_a_repeated_one_is_one(self, python):
+        run = python.run(PROGRAMS / "numpy_causes.py")
+        lengths = [finding.origin["tensor"]["shape"][0] for finding in run.findings]
+        assert lengths == [*range(1, 20, 2), *range(2, 11, 2)], run.stderr
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def texts(cls, python):
+        """The run of numpy_text.py, and its findings by their tensors' names."""
+        run = python.run(PROGRAMS / "numpy_text.py")
+        return run, {finding.origin["tensor"].get("name"): finding for finding in run.findings}
+
+    def test_lists_every_unwritten_range_that_fits(self, texts):
+        lengths = [23, 5, 31, 9, 17, 2, 38, 11, 29, 3, 20, 7]
+        ranges = ", ".join(f"[{row}, {length}:]" for row, length in enumerate(lengths))
+        assert f"Unwritten then: {ranges}, 285 of 480 elements" in texts[1]["ragged"]["text"]
+
+    def test_says_why_a_zero_is_no_mask(self, texts):
+        explained = {name for name, finding in texts[1].items() if "0 * NaN is NaN" in finding["text"]}
+        assert explained == {"single", "double", "dotted"}
+        assert "scaled" in texts[1] and "selected" not in texts[1]
+
+    def test_a_temporary_does_not_take_the_results_name(self, texts):
+        tensors = [event["tensor"] for event in texts[1]["narrow"]["history"] if "tensor" in event]
+        assert {(tensor.get("name"), *tensor["shape"]) for tensor in tensors} == {(None, 2, 3), ("product", 2, 5)}
+
+    def test_saving_leads_with_the_tensor_and_the_users_line(self, texts):
+        [(file, line)] = marked(PROGRAMS / "numpy_text.py", "USE saved")
+        lead, headline = texts[1]["saved"]["text"].splitlines()[:2]
+        assert lead == f'Unwritten elements of tensor "saved" (NumPy, float64, shape [2000]) are saved at {file}:{line}'
+        assert headline == texts[1]["saved"]["headline"]
+
+    def test_assert_defined_lists_each_entry_of_a_state_dict(self, texts):
+        assert texts[0].stdout.splitlines() == [
+            "checkpoint: undefined elements in 2 of 3 entries:",
+            "  layers.0.bias: 3 of 3 elements are undefined, the first at [0]",
+            "  scale: 2 of 4 elements are undefined, the first at [1, 0]",
+        ]

@@ -42,16 +42,21 @@ class ForkingPython:
     def _text(self, *names):
         return b"".join(map(self._read, names)).decode(errors="replace")
 
+    def _processes(self):
+        return {int(path.suffix[1:]) for path in self.folder.glob("report.*")}
+
     def run(self, script, *arguments, status=0, timeout=600):
-        """Runs the script in a fork. The result also has what the imports reported."""
+        """Runs the script in a fork. The result also has what the imports and the script's own children reported."""
         parent = self.server.pid
+        earlier = self._processes()
         print(json.dumps([str(self.folder / "output"), timeout, str(script), *arguments]), file=self.server.stdin)
         self.server.stdin.flush()
         answer = self.server.stdout.readline()
         assert answer, self._text("stderr", f"log.{parent}")
         pid, returncode = map(int, answer.split())
-        reports = self._read(f"report.{parent}") + self._read(f"report.{pid}")
-        stderr = self._text(f"log.{parent}", f"log.{pid}", "output.2")
+        processes = [parent, pid, *sorted(self._processes() - earlier - {parent, pid})]
+        reports = b"".join(self._read(f"report.{process}") for process in processes)
+        stderr = self._text(*(f"log.{process}" for process in processes), "output.2")
         run = Run(returncode, self._read("output.1"), stderr, [json.loads(line) for line in reports.splitlines()])
         assert status in (None, returncode), f"exit status {returncode}:\n{run.stdout}\n{run.stderr}"
         return run

@@ -7,12 +7,13 @@ import numpy as np
 import pytest
 
 import undefgrind
+from module_paths import ModulePaths, run_on_stand_in
 from numpy_checks import PROGRAMS, NumpyChecks
 from python_frames import PythonFrames
 from tensor_harness import forking_python
 
 
-class TestFrames(PythonFrames):
+class TestFrames(PythonFrames, ModulePaths):
     @pytest.fixture(scope="class")
     @classmethod
     def interpreter(cls):
@@ -49,3 +50,10 @@ def test_the_api_is_harmless_outside_the_tool():
     assert undefgrind.undefined_mask(array).tolist() == [[False] * 3] * 2
     assert undefgrind.undefined_mask(b"abc").shape == (3,)
     assert array.sum() == 15
+
+
+def test_another_layout_of_pytorch_gets_a_notice_and_no_paths():
+    run = run_on_stand_in(sys.executable, "-DOTHER_LAYOUT")
+    assert run.stderr.count("c10::TensorImpl has another layout") == 1
+    [finding] = run.findings
+    assert (finding.origin["tensor"].get("name"), finding.origin["tensor"]["shape"]) == (None, [1])

@@ -3,6 +3,7 @@
 import pytest
 
 from harness import run_tool
+from module_paths import ModulePaths
 from numpy_checks import NumpyChecks
 from python_frames import SOURCE, PythonFrames
 from tensor_harness import forking_python
@@ -12,7 +13,7 @@ NUMPYS = PYTHONS | {"numpy-wheel": {"pip": ["numpy"]}, "numpy1-wheel": {"pip": [
 UNKNOWN_PYTHONS = {"python39": ["python=3.9"], "python-free-threaded": ["python-freethreading"]}
 
 
-class TestFrames(PythonFrames):
+class TestFrames(PythonFrames, ModulePaths):
     @pytest.fixture(scope="class", params=PYTHONS)
     @classmethod
     def interpreter(cls, request, install):

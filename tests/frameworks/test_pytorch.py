@@ -50,7 +50,7 @@ def test_describes_each_kind_of_tensor(python):
         "resized": ("int16", [3, 5], [2, 0], ["[2, :]"]),
         "flags": ("bool", [9], [6], ["[6]"]),
         "legacy": ("float32", [2, 2], [0, 0], ["[:, :]"]),
-        "self.scale": ("float32", [6], [0], ["[:]"]),
+        "scale": ("float32", [6], [0], ["[:]"]),
         "net.0.weight": ("float32", [3, 2], [0, 0], ["[:, :]"]),
     }
     for name, wanted in expected.items():

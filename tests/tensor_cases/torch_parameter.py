@@ -1,6 +1,6 @@
 # about: a module forgets to initialise one parameter, which spoils the loss through a matrix product
 # expect: bug
-# tensor: {"name": "self.bias", "dtype": "float32", "shape": [5]}
+# tensor: {"name": "bias", "dtype": "float32", "shape": [5]}
 # index: *
 import sys
 

@@ -13,7 +13,7 @@ void answer_python(void) {
     if (running.line >= 1 && running.line <= file->n_lines) {
         line = python_file_line(file, running.line);
         facts.mark = python_line_mark(file, running.line);
-        facts.destination = python_destination(file, &running, &target, &facts.certain);
+        target = python_read_statement(file, &running, &facts);
     }
     wire_put(&facts, sizeof facts);
     wire_put_string(line);

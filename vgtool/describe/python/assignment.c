@@ -1,6 +1,8 @@
 /* Works on a file's skeleton, where brackets and "=" mean what they seem to, and a statement is a line. */
 #include "python/assignment.h"
 
+#include "python/helper_function.h"
+
 enum { MAX_NAME_BYTES = 100 };
 
 typedef struct {
@@ -17,10 +19,6 @@ static TextSpan trim(TextSpan span) {
 
 static bool is_among(char c, const char *set) {
     return c != '\0' && strchr(set, c) != NULL;
-}
-
-static bool is_in_name(char c) {
-    return c == '_' || c == '.' || isalnum((unsigned char)c) || (unsigned char)c >= 0x80;
 }
 
 /* The first of `set` outside brackets, or the end. */
@@ -155,11 +153,7 @@ static bool gives_value(TextSpan value, const char *end, bool *certain) {
     return is_wrapped(value, end) || (end == value.end && !is_among(*value.start, "[{"));
 }
 
-Destination python_destination(const PythonFile *file, const PythonSpan *running, const char **name, bool *certain) {
-    TextSpan statement;
-    const char *end;
-    if (!find_statement(file, running, &statement, &end))
-        return GOES_NOWHERE;
+static Destination find_destination(TextSpan statement, const char *end, TextSpan *name, bool *certain) {
     if (starts_with_word(statement, "return")) {
         TextSpan value = without_parentheses((TextSpan){statement.start + strlen("return"), statement.end});
         return find_outside(value, ",") == value.end && gives_value(value, end, certain) ? GOES_TO_CALLER
@@ -183,6 +177,25 @@ Destination python_destination(const PythonFile *file, const PythonSpan *running
         if (is_among(*at, ":,."))
             return GOES_NOWHERE;
     *certain &= subscript == target.end || is_among(subscript[1], "\"'");
-    *name = format("%.*s", (int)(target.end - target.start), file->text + (target.start - file->skeleton));
+    *name = target;
     return GOES_TO_TARGET;
+}
+
+const char *python_read_statement(const PythonFile *file, const PythonSpan *running, PythonFacts *facts) {
+    TextSpan statement, target;
+    const char *end;
+    if (!find_statement(file, running, &statement, &end))
+        return NULL;
+    const char *line = file->skeleton + file->line_starts.items[running->line - 1];
+    TextSpan expression = end != NULL ? (TextSpan){line + running->column, end} : statement;
+    for (const char *at = line; at < expression.start && end != NULL; at++)
+        facts->rank += *at == ')';
+    facts->allocates = python_allocates(format("%.*s", (int)(expression.end - expression.start), expression.start));
+    facts->hands_on = starts_with_word(statement, "return");
+    facts->destination = find_destination(statement, end, &target, &facts->certain);
+    if (facts->destination != GOES_TO_TARGET)
+        return NULL;
+    const char *name = format("%.*s", (int)(target.end - target.start), file->text + (target.start - file->skeleton));
+    facts->hands_on = python_returns_untouched(statement.end, name);
+    return name;
 }

@@ -5,8 +5,8 @@
 #include "naming/protocol.h"
 #include "python/python_file.h"
 
-/* The file must have the span's first line. For GOES_TO_TARGET, *name becomes the target, such as "self.weight", in
-   scratch memory. Clears *certain where the destination may instead get something that is made from the value. */
-Destination python_destination(const PythonFile *file, const PythonSpan *running, const char **name, bool *certain);
+/* Fills in all the facts but the mark; `certain` must be true at first. The file must have the span's first line.
+   For GOES_TO_TARGET, returns the target, such as "self.weight", in scratch memory. */
+const char *python_read_statement(const PythonFile *file, const PythonSpan *running, PythonFacts *facts);
 
 #endif

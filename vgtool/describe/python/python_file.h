@@ -27,4 +27,9 @@ static inline bool is_space(char c) {
     return isspace((unsigned char)c);
 }
 
+/* The dots of "self.weight" count too. */
+static inline bool is_in_name(char c) {
+    return c == '_' || c == '.' || isalnum((unsigned char)c) || (unsigned char)c >= 0x80;
+}
+
 #endif

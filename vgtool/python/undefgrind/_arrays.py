@@ -2,7 +2,8 @@
 
 import ctypes
 import math
-from collections.abc import Sequence
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from undefgrind._client import Request, c_text, is_running, request
@@ -62,19 +63,64 @@ def _mask(view: View) -> bytearray:
     return mask
 
 
-def assert_defined(array: object, name: str | None = None) -> None:
-    """If an element has an undefined bit, makes a finding and raises UndefinedError, which mentions `name`."""
-    __tracebackhide__ = True
-    if not is_running():
-        return
-    view = view_of(array)
+def _check(view: View) -> str | None:
+    """Makes a finding if an element is undefined, and says which are."""
     if not _finds_undefined(Request.CHECK_ELEMENTS, view):
-        return
+        return None
     mask = _mask(view)
     first = mask.find(1)
     index = [first // math.prod(view.shape[axis + 1 :]) % length for axis, length in enumerate(view.shape)]
-    summary = f"{mask.count(1)} of {len(mask)} elements are undefined, the first at {index}"
-    raise UndefinedError(summary if name is None else f"{name}: {summary}")
+    return f"{mask.count(1)} of {len(mask)} elements are undefined, the first at {index}"
+
+
+def _is_module(value: object) -> bool:
+    return hasattr(value, "named_parameters")
+
+
+def _entries(value: Any, path: str = "", around: tuple[int, ...] = ()) -> Iterator[tuple[str, Any]]:
+    """What a module or a state dict holds at any depth, by path."""
+    if _is_module(value):
+        children = [*value.named_parameters(), *value.named_buffers()]
+    elif isinstance(value, Mapping):
+        children = list(value.items())
+    elif isinstance(value, list | tuple):
+        children = list(enumerate(value))
+    else:
+        yield path, value
+        return
+    for key, child in children if id(value) not in around else ():
+        yield from _entries(child, f"{path}.{key}" if path else str(key), (*around, id(value)))
+
+
+def _check_entries(model: object) -> str | None:
+    """The same for each array in it. Values that are no arrays, such as a step count, are passed over."""
+    undefined, unchecked, count = [], [], 0
+    for path, value in _entries(model):
+        try:
+            summary = _check(view_of(value))
+        except TypeError:
+            continue
+        except ValueError as error:
+            unchecked.append(f"\n  {path}: {error}")
+            continue
+        count += 1
+        undefined += [f"\n  {path}: {summary}"] if summary else []
+    if unchecked:
+        warnings.warn(f"assert_defined could not check these entries:{''.join(unchecked)}", stacklevel=3)
+    return f"undefined elements in {len(undefined)} of {count} entries:{''.join(undefined)}" if undefined else None
+
+
+def assert_defined(array: object, name: str | None = None) -> None:
+    """If an element has an undefined bit, makes a finding and raises UndefinedError, which mentions `name`.
+
+    For a torch.nn.Module or a state dict, checks every entry, and lists each that has such elements.
+    """
+    __tracebackhide__ = True
+    if not is_running():
+        return
+    summary = _check_entries(array) if _is_module(array) or isinstance(array, Mapping) else _check(view_of(array))
+    if summary is not None:
+        raise UndefinedError(summary if name is None else f"{name}: {summary}")
 
 
 def undefined_mask(array: Any) -> Any:
@@ -124,7 +170,7 @@ def label(array: Array, name: str) -> Array:
     if not is_running():
         return array
     module: Any = array
-    if hasattr(module, "named_parameters"):
+    if _is_module(module):
         for path, tensor in [*module.named_parameters(name), *module.named_buffers(name)]:
             is_lazy = hasattr(tensor, "materialize")
             if not is_lazy and tensor.device.type == "cpu" and not tensor.is_sparse:

@@ -58,6 +58,8 @@ def is_torch_tensor(array: object) -> bool:
 def _torch_view(tensor: Any) -> View:
     if tensor.device.type != "cpu":
         raise ValueError(f"the tensor is on the device {tensor.device}, and only host memory is tracked")
+    if hasattr(tensor, "materialize"):
+        raise ValueError("the tensor is a lazy module's, and has no elements yet")
     if str(tensor.layout) != "torch.strided" or tensor.is_nested:
         raise ValueError("the tensor is not strided; pass its values")
     size = tensor.element_size()

@@ -35,7 +35,9 @@ UWord cause_site_key(const Use *use, Place place) {
         key = hash_add(hash_add(key, (UWord)object->freed), (UWord)place.source->read);
     if (leaks_secret(use, place))
         key = hash_add(key, (UWord)use->where);
-    return tensor != NULL ? hash_string(key, tensor->given_name) : hash_add(key, naming_key(place));
+    if (tensor == NULL)
+        return hash_add(key, naming_key(place));
+    return hash_add(hash_string(key, tensor->given_name), (UWord)tensor_path(tensor).name);
 }
 
 static void print_fingerprint(Fingerprint digits, ULong hash) {
@@ -115,6 +117,16 @@ static Identity without_version_1(CauseSite *cause_site, Identity identity) {
     return identity;
 }
 
+static Identity describe_tensor(CauseSite *cause_site, const Object *object, const Tensor *tensor) {
+    cause_site->tensor_name = string_copy(tensor_name(tensor, &cause_site->certain));
+    cause_site->tensor_name_v1 = string_copy(tensor_name_v1(tensor));
+    print_fingerprint(cause_site->fingerprint_v1, fingerprint_v1_of_origin(object, NULL, cause_site->tensor_name_v1));
+    Identity identity = identity_of_origin(object, NULL, cause_site->tensor_name);
+    /* A suppression by name and function would hide the tensors of the helper's other callers too. */
+    cause_site->certain &= !identity.is_from_helper;
+    return identity;
+}
+
 static Identity describe(CauseSite *cause_site, Place place) {
     const Object *object = &place.source->object;
     cause_site->kind = object->kind;
@@ -125,12 +137,8 @@ static Identity describe(CauseSite *cause_site, Place place) {
         cause_site->freed_read = place.source->read;
         return without_version_1(cause_site, identity_of_overrun(place.source));
     }
-    if (tensor_of(object) != NULL) {
-        cause_site->certain = True;
-        cause_site->tensor_name = string_copy(tensor_name(tensor_of(object), &cause_site->certain));
-        print_fingerprint(cause_site->fingerprint_v1, fingerprint_v1_of_origin(object, NULL, cause_site->tensor_name));
-        return identity_of_origin(object, NULL, cause_site->tensor_name);
-    }
+    if (tensor_of(object) != NULL)
+        return describe_tensor(cause_site, object, tensor_of(object));
     Name *name = naming_describe(place);
     take_names(cause_site, name);
     take_owner(cause_site, object, name->owner);

@@ -38,6 +38,7 @@ typedef struct CauseSite {
     Bool is_one_use;    /* other uses of the same data have causes of their own */
     const HChar *field; /* for padding, "Type::(padding)" */
     const HChar *type, *aggregate, *variable, *tensor_name;
+    const HChar *tensor_name_v1; /* what release 0.1.0 called the tensor */
     const HChar *member; /* for a list of a buffer's members: its path without indices, or "padding after PATH" */
     const Trace *born;
     Frames born_frames;

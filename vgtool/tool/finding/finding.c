@@ -15,6 +15,7 @@ const HChar *finding_kind_name(FindingKind kind) {
         [FINDING_INVALID_READ] = "InvalidRead",         [FINDING_INVALID_WRITE] = "InvalidWrite",
         [FINDING_UNADDRESSABLE_PARAM] = "SyscallParam", [FINDING_UNADDRESSABLE_CHECK] = "ClientCheck",
         [FINDING_MISMATCHED_FREE] = "MismatchedFree",   [FINDING_OVERLAP] = "Overlap",
+        [FINDING_WORKER_BATCH] = "WorkerBatch",
     };
     return names[kind];
 }

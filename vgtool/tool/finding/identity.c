@@ -122,6 +122,46 @@ static void add_name_without_digits(Identity *identity, const HChar *name) {
     buffer_free(letters);
 }
 
+static void add_python_expression(Identity *identity, const PythonFrame *frame) {
+    UInt rank = python_statement(frame)->facts.rank;
+    add_python_line(identity, frame);
+    identity->source = hash_word(identity->source, rank);
+    add_to_fingerprints(identity, rank);
+}
+
+/* A lambda and a comprehension give their value to the caller without saying `return`. */
+static Bool hands_on(const PythonFrame *frame) {
+    Bool is_expression = frame->function[0] == '<' && !VG_STREQ(frame->function, "<module>");
+    return is_expression || python_statement(frame)->facts.hands_on;
+}
+
+/* The expression that created a tensor, and the callers for which a helper function did no more than allocate. */
+static void add_python_creation(Identity *identity, const PythonStack *stack) {
+    const PythonFrame *frame = python_frame(stack);
+    add_python_expression(identity, python_user_frame(stack));
+    add_python_expression(identity, frame);
+    if (!python_statement(frame)->facts.allocates)
+        return;
+    for (UInt n = 1; n < SITE_FRAMES_WITH_LINES && hands_on(frame) && (stack = python_caller(stack)) != NULL; n++) {
+        if (python_frame(stack)->is_library && !frame->is_library)
+            return;
+        frame = python_frame(stack);
+        add_python_expression(identity, frame);
+        identity->is_from_helper = True;
+    }
+}
+
+/* One line, such as model.to_empty(...), may create all of a model's parameters, so their paths tell them apart. */
+static void add_python_tensor(Identity *identity, const Tensor *tensor) {
+    const HChar *pattern = tensor_path(tensor).pattern;
+    if (pattern != NULL) {
+        add_name(identity, pattern);
+    } else {
+        add_name_without_digits(identity, tensor->given_name);
+        add_python_creation(identity, tensor->born->python);
+    }
+}
+
 const HChar *path_within_element(const HChar *pattern) {
     while (string_starts_with(pattern, "[]") || string_starts_with(pattern, "."))
         pattern += pattern[0] == '.' ? 1 : 2;
@@ -167,6 +207,8 @@ static Identity identity_of_site(const Object *object, const Name *name, const H
     add_name(&identity, object->label);
     if (object->born == NULL || object->born->python == NULL)
         add_name_without_digits(&identity, tensor_name);
+    else if (object->kind == OBJECT_TENSOR && object->tag != NULL)
+        add_python_tensor(&identity, tensor_from_tag(object->tag));
     if (object->kind == OBJECT_STACK)
         add_stack_variable(&identity, object->born, name);
     else

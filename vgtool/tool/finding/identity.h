@@ -15,6 +15,7 @@ typedef struct {
     ULong by_text, by_siblings_text;
     Bool has_text, lacks_text; /* some frame has a line; some such line cannot be read */
     Bool shares_line;          /* the allocation's line has another like it */
+    Bool is_from_helper;       /* its callers tell it from the other tensors of a Python function that allocates */
 } Identity;
 
 /* `name` is NULL for a tensor, and `tensor_name` for anything else. */

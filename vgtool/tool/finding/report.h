@@ -11,6 +11,7 @@ typedef enum {
     FINDING_SYSCALL_PARAM,
     FINDING_CLIENT_CHECK,
     FINDING_DEVICE_COPY,
+    FINDING_WORKER_BATCH,
     FINDING_INVALID_FREE,
     FINDING_LEAK, /* of any of the four kinds: see finding/leak.h */
     /* --check=bounds: see finding/bad_access.h */

@@ -3,6 +3,7 @@
 #include "pub_tool_seqmatch.h"
 
 #include "finding/frame_match.h"
+#include "finding/old_entries.h"
 #include "naming/frame_kind.h"
 #include "trace/python.h"
 
@@ -80,7 +81,7 @@ static Bool condition_holds(const SuppressionLine *line, const CauseSite *cause_
     case LINE_VARIABLE:
         return matches(pattern, cause_site->variable) || matches(pattern, owner->variable);
     case LINE_TENSOR:
-        return matches(pattern, cause_site->tensor_name);
+        return matches(pattern, cause_site->tensor_name) || matches(pattern, cause_site->tensor_name_v1);
     case LINE_ORIGIN:
         return origin_matches(pattern, cause_site);
     case LINE_ALLOCATOR:
@@ -125,13 +126,24 @@ static Bool stack_matches(const Suppression *entry, const Trace *trace) {
            frames_match(entry->frames, frames_as_symbols(trace, False));
 }
 
+/* Whether the entry matches a tensor only by what release 0.1.0 called it. */
+static Bool matches_as_released(const Suppression *entry, const CauseSite *cause_site) {
+    CauseSite today = *cause_site;
+    today.tensor_name_v1 = NULL;
+    today.fingerprint_v1[0] = '\0';
+    return cause_site->kind == OBJECT_TENSOR && !conditions_hold(entry, &today);
+}
+
 Suppression *suppression_for_cause_site(const Use *use, const CauseSite *cause_site) {
     for (Word i = VG_(sizeXA)(suppressions()); i-- > 0;) {
         Suppression *entry = entry_at(i);
         Bool of_read = (entry->kinds & KIND_FREED_READ) != 0 && cause_site->freed_read != NULL;
         if ((of_read || kind_matches(entry, use)) && conditions_hold(entry, cause_site) &&
-            stack_matches(entry, of_read ? cause_site->freed_read : use->where))
+            stack_matches(entry, of_read ? cause_site->freed_read : use->where)) {
+            if (matches_as_released(entry, cause_site))
+                old_entries_note_match(entry, cause_site);
             return entry;
+        }
     }
     return NULL;
 }

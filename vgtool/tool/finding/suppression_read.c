@@ -51,6 +51,7 @@ static const KindName kind_names[] = {
     {"Addr?*", KINDS_ADDR, 0, False},
     {"Overlap", 1 << FINDING_OVERLAP, 0, False},
     {"DeviceCopy", 1 << FINDING_DEVICE_COPY, 0, True},
+    {"WorkerBatch", 1 << FINDING_WORKER_BATCH, 0, True},
     {"Any", KINDS_OF_USES, 0, True},
     {"Leak", KIND_LEAK, 0, False},
     {.name = "Jump"},

@@ -27,4 +27,7 @@ void adapter_unknown_version(const HChar *framework, const HChar *reason);
  */
 void adapter_hidden_pool(const HChar *framework, const HChar *reason, const HChar *advice);
 
+/* Writes a notice of two sentences that fits neither of those. The caller sees to it that it is not repeated. */
+void adapter_notice(const HChar *kind, const HChar *framework, const HChar *first, const HChar *second);
+
 #endif

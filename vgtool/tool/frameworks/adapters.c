@@ -7,6 +7,8 @@ extern const Adapter cpython_adapter;
 extern const Adapter openmp_adapter;
 extern const Adapter numpy_adapter;
 extern const Adapter pytorch_adapter;
+extern const Adapter torch_fill_adapter;
+extern const Adapter torch_sharing_adapter;
 extern const Adapter tensorflow_adapter;
 extern const Adapter dali_adapter;
 extern const Adapter executorch_adapter;
@@ -17,8 +19,9 @@ extern const Adapter xla_adapter;
 extern const Adapter arrow_adapter;
 
 static const Adapter *const adapters[] = {
-    &cpython_adapter,    &openmp_adapter, &numpy_adapter, &pytorch_adapter,     &tensorflow_adapter, &dali_adapter,
-    &executorch_adapter, &ggml_adapter,   &cuda_adapter,  &onnxruntime_adapter, &xla_adapter,        &arrow_adapter,
+    &cpython_adapter,       &openmp_adapter,      &numpy_adapter, &pytorch_adapter,    &torch_fill_adapter,
+    &torch_sharing_adapter, &tensorflow_adapter,  &dali_adapter,  &executorch_adapter, &ggml_adapter,
+    &cuda_adapter,          &onnxruntime_adapter, &xla_adapter,   &arrow_adapter,
 };
 
 enum { N_ADAPTERS = sizeof adapters / sizeof adapters[0] };

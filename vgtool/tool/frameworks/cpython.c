@@ -2,7 +2,7 @@
 
    This runs at every malloc and free, and each different stack is kept for good. So a stack ends at the import that
    led to it, and after KEPT_FRAMES; but it always reaches the user's innermost frame, since that tells causes apart. */
-#include "frameworks/adapter.h"
+#include "frameworks/cpython.h"
 
 #include "pub_tool_libcbase.h"
 #include "pub_tool_libcfile.h"
@@ -11,6 +11,7 @@
 #include "pub_tool_threadstate.h"
 
 #include "base/cache.h"
+#include "frameworks/adapter.h"
 #include "frameworks/cpython_objects.h"
 #include "frameworks/openmp.h"
 #include "hooks/hooks.h"
@@ -37,6 +38,8 @@ typedef struct {
 static SeenCode recent_codes[RECENT_CODES];
 static const CPythonLayout *layout;
 static Addr *thread_states; /* by ThreadId; 0 outside the interpreter */
+static const PythonStack *shown_stack;
+static Addr type_type;
 
 static Addr pointer_in(Addr object, UInt offset) {
     return *(const Addr *)(object + offset);
@@ -104,15 +107,10 @@ static Addr innermost_frame(Addr state) {
     return frame;
 }
 
-static const PythonStack *read_stack(ThreadId tid, Bool brief) {
-    if (thread_states[tid] == 0)
-        tid = openmp_primary_thread(tid);
-    if (thread_states[tid] == 0)
-        return NULL;
+static const PythonStack *read_frames(Addr frame, Bool brief) {
     PythonSite *sites[KEPT_FRAMES + 1];
     UInt depth = 0, kept = brief ? 0 : KEPT_FRAMES;
     Bool has_user_frame = False;
-    Addr frame = innermost_frame(thread_states[tid]);
     for (UInt n = 0; frame != 0 && n < WALKED_FRAMES && client_is_readable(frame, CPYTHON_FRAME_BYTES); n++) {
         const SeenSite *seen = find_site(frame);
         frame = pointer_in(frame, layout->frame_caller);
@@ -127,6 +125,41 @@ static const PythonStack *read_stack(ThreadId tid, Bool brief) {
             break;
     }
     return python_stack(sites, depth);
+}
+
+static const PythonStack *read_stack(ThreadId tid, Bool brief) {
+    if (UNLIKELY(shown_stack != NULL))
+        return shown_stack;
+    if (thread_states[tid] == 0)
+        tid = openmp_primary_thread(tid);
+    return thread_states[tid] != 0 ? read_frames(innermost_frame(thread_states[tid]), brief) : NULL;
+}
+
+const CPythonLayout *cpython_layout(void) {
+    return layout;
+}
+
+Addr cpython_type_type(void) {
+    return type_type;
+}
+
+Bool cpython_is_inside(const HChar *function, const PythonStack **caller) {
+    for (ThreadId tid = 0; tid < VG_N_THREADS; tid++) {
+        Addr frame = thread_states[tid] != 0 ? innermost_frame(thread_states[tid]) : 0;
+        for (UInt n = 0; frame != 0 && n < WALKED_FRAMES && client_is_readable(frame, CPYTHON_FRAME_BYTES); n++) {
+            const SeenSite *seen = find_site(frame);
+            frame = pointer_in(frame, layout->frame_caller);
+            if (seen != NULL && seen->owner == CODE_LIBRARY && VG_STREQ(python_site_function(seen->site), function)) {
+                *caller = read_frames(frame, True);
+                return True;
+            }
+        }
+    }
+    return False;
+}
+
+void cpython_show_stack(const PythonStack *stack) {
+    shown_stack = stack;
 }
 
 /* Only the forking thread lives on in the child, and new threads get the numbers of the others. */
@@ -159,6 +192,7 @@ static Bool is_known_interpreter(Addr evaluator) {
         first = evaluator;
         const DebugInfo *object = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), evaluator);
         layout = object != NULL ? cpython_layout_of(object) : NULL;
+        type_type = layout != NULL ? hooks_find_symbol(object, "PyType_Type") : 0;
         if (layout != NULL)
             trace_set_python_reader(read_stack, VG_(DebugInfo_get_text_avma)(object),
                                     is_only_python(object) ? VG_(DebugInfo_get_text_size)(object) : 0);

@@ -23,7 +23,7 @@ static Bool is_first(OSet **told, const HChar *framework) {
     return True;
 }
 
-static void write_notice(const HChar *kind, const HChar *framework, const HChar *first, const HChar *second) {
+void adapter_notice(const HChar *kind, const HChar *framework, const HChar *first, const HChar *second) {
     HChar message[2 * SENTENCE_BYTES];
     VG_(umsg)("%s\n%s\n", first, second);
     VG_(snprintf)(message, sizeof message, "%s %s", first, second);
@@ -42,7 +42,7 @@ void adapter_unknown_version(const HChar *framework, const HChar *reason) {
     const HChar *loss = VG_STREQ(framework, "Python") ? "no Python lines" : "plain heap origins for it";
     VG_(snprintf)(first, sizeof first, "This version of %s is not recognised: %s.", framework, reason);
     VG_(snprintf)(second, sizeof second, "Its memory is still checked, but reports will show %s.", loss);
-    write_notice("unknown_version", framework, first, second);
+    adapter_notice("unknown_version", framework, first, second);
 }
 
 void adapter_hidden_pool(const HChar *framework, const HChar *reason, const HChar *advice) {
@@ -52,5 +52,5 @@ void adapter_hidden_pool(const HChar *framework, const HChar *reason, const HCha
         return;
     VG_(snprintf)(first, sizeof first, "Bugs in %s's memory may be missed: %s.", framework, reason);
     VG_(snprintf)(second, sizeof second, "%s, so that its memory can be checked.", advice);
-    write_notice("hidden_pool", framework, first, second);
+    adapter_notice("hidden_pool", framework, first, second);
 }

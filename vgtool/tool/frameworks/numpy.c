@@ -163,6 +163,13 @@ static Bool on_track(HookCall *call) {
     return False;
 }
 
+/* An array that dies while Python is still at the instruction that made it cannot have been that instruction's result.
+   It matters only if an origin refers to the array. */
+static void note_if_scratch(HookCall *call, Tensor *tensor) {
+    if (tensor != NULL && tensor->tag.references > 1)
+        tensor->is_scratch = trace_at(call->tid, &call->entry)->python == tensor->born->python;
+}
+
 /* An array that still has references is only being resized. */
 static Bool on_untrack(HookCall *call) {
     Addr data = call->arguments[1];
@@ -172,6 +179,7 @@ static Bool on_untrack(HookCall *call) {
     Ndarray array;
     if (client_read(&array, block->array, sizeof array) && array.data == data && array.references == 0 &&
         client_is_mapped(data, block->size)) {
+        note_if_scratch(call, tensor_at(data));
         region_remove(data, block->size);
         shadow_mark_fresh(data, block->size);
     }

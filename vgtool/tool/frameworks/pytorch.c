@@ -1,6 +1,6 @@
 /* PyTorch makes every CPU tensor in one of three functions, which get its shape and dtype as arguments and its memory
-   from c10::alloc_cpu. A mangled name states the arguments, so no struct's layout has to be known, and a version that
-   changes them is not matched. */
+   from c10::alloc_cpu. A mangled name states the arguments, so no struct's layout has to be known for that, and a
+   version that changes them is not matched. */
 #include "frameworks/adapter.h"
 
 #include "pub_tool_hashtable.h"
@@ -8,6 +8,10 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_threadstate.h"
 
+#include "frameworks/cpython_objects.h"
+#include "frameworks/torch_layout.h"
+#include "frameworks/torch_modules.h"
+#include "frameworks/torch_paths.h"
 #include "frameworks/torch_types.h"
 #include "hooks/hooks.h"
 #include "tensor/registry.h"
@@ -34,6 +38,7 @@ typedef struct {
     Addr shape, strides;
     Bool channels_last;
     const Trace *assigned; /* for one that is resized, its creation */
+    Addr data;             /* once it has been allocated */
 } Making;
 
 static Making *making;
@@ -48,6 +53,9 @@ typedef struct {
 } Made;
 
 static VgHashTable *made_tensors;
+
+static Bool layout_is_unknown; /* torch_layout.h does not fit this version */
+static Bool sees_results;      /* the hook on handing a tensor to Python works */
 
 /* The argument is a std::optional<MemoryFormat>: a value byte, then a flag byte. */
 static Bool is_channels_last(UWord format) {
@@ -106,11 +114,21 @@ static void after_resize(HookCall *call) {
     making[call->tid].type = NULL;
 }
 
+static void check_layout(Addr implementation, Addr data) {
+    if (layout_is_unknown || data == 0 || torch_storage_start(implementation) == data)
+        return;
+    layout_is_unknown = True;
+    adapter_notice("unknown_version", "PyTorch",
+                   "This version of PyTorch is not recognised in full: c10::TensorImpl has another layout.",
+                   "Parameters are not named by their paths, and the fill of deterministic algorithms counts as data.");
+}
+
 static void after_empty(HookCall *call) {
     Object block;
     making[call->tid].type = NULL;
     if (!find_implementation(call->tid, call->arguments[0], &block))
         return;
+    check_layout(block.start, making[call->tid].data);
     Made *made = VG_(HT_remove)(made_tensors, block.start);
     if (made == NULL)
         made = VG_(malloc)("tensor.pytorch", sizeof *made);
@@ -165,15 +183,38 @@ static void after_alloc(HookCall *call) {
     if (tensor == NULL)
         return;
     tensor->assigned = made.assigned;
+    if (!layout_is_unknown) {
+        /* It is scratch until Python gets it, unless Python had it before this call resized it. */
+        tensor->is_scratch = sees_results && (made.assigned == NULL || made.assigned->python == spec.born->python);
+        tensor_set_model_reader(tensor, &torch_model_reader);
+    }
     /* The sizes differ for a view with an offset that is resized. */
-    if (tensor->start == call->result && tensor->size == call->arguments[0])
+    if (tensor->start == call->result && tensor->size == call->arguments[0]) {
         tensor_place(call->tid, tensor, TENSOR_KEEP);
+        making[call->tid].data = call->result;
+    }
     tag_release(&tensor->tag);
 }
 
+/* The first argument is the address of an at::Tensor that Python is about to get. */
+static void note_result(HookCall *call) {
+    Tensor *tensor = tensor_at(torch_storage_start(cpython_word(call->arguments[0])));
+    if (tensor != NULL)
+        tensor->is_scratch = False;
+}
+
+static Bool on_wrap(HookCall *call) {
+    sees_results = True;
+    torch_modules_begin(); /* for a program that starts Python after it has loaded PyTorch */
+    note_result(call);
+    return False;
+}
+
 static void on_object(const DebugInfo *object) {
-    if (VG_(strcmp)(VG_(DebugInfo_get_soname)(object), "libtorch_cpu.so") == 0 &&
-        (hooks_find_symbol(object, EMPTY) == 0 || hooks_find_symbol(object, EMPTY_STRIDED) == 0))
+    if (VG_(strcmp)(VG_(DebugInfo_get_soname)(object), "libtorch_cpu.so") != 0)
+        return;
+    torch_modules_begin();
+    if (hooks_find_symbol(object, EMPTY) == 0 || hooks_find_symbol(object, EMPTY_STRIDED) == 0)
         adapter_unknown_version("PyTorch", "at::detail::empty_generic is missing or takes other arguments");
 }
 
@@ -183,6 +224,8 @@ static void init(void) {
         {.symbol = EMPTY_STRIDED, .on_entry = on_empty_strided, .on_return = after_empty},
         {.symbol = RESIZE, .on_entry = on_resize, .on_return = after_resize},
         {.symbol = ALLOC_CPU, .on_entry = on_alloc, .on_return = after_alloc},
+        {.symbol = "_Z16THPVariable_Wrap*", .on_entry = on_wrap},
+        {.symbol = "_ZN5torch5utils16base_tensor_ctorEP7_objectS2_", .on_return = note_result},
     };
     making = VG_(calloc)("tensor.pytorch", VG_N_THREADS, sizeof *making);
     made_tensors = VG_(HT_construct)("tensor.pytorch");

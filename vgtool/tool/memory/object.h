@@ -33,6 +33,7 @@ typedef enum { ROOM_NONE, ROOM_UNDEFINED, ROOM_ZEROS } PoolRoom;
 typedef struct Tag {
     UInt references;
     void (*destroy)(struct Tag *tag);
+    void (*on_unwritten_read)(struct Tag *tag); /* called when the object becomes a source; may be NULL */
 } Tag;
 
 /* Both accept NULL. */

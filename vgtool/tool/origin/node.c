@@ -106,7 +106,7 @@ static UInt find_copy(UInt from_id, const Copy *copy) {
         return from_id;
     Node *parent = choose_parent(from, copy);
     Bool omits = parent != from;
-    UWord hash = hash_add(hash_add(parent->hash + omits, (UWord)copy->trace), (UWord)copy->into);
+    UWord hash = hash_add(hash_add(parent->hash + omits + 2 * from->times_zero, (UWord)copy->trace), (UWord)copy->into);
     Node *node = node_find(hash);
     if (node != NULL)
         return node->id;
@@ -118,6 +118,7 @@ static UInt find_copy(UInt from_id, const Copy *copy) {
     node->copy = (Copy){copy->trace, tag_retain(copy->into)};
     tl_assert(parent->n_copies < HISTORY_MAX_COPIES);
     node->n_copies = parent->n_copies + 1;
+    node->times_zero = from->times_zero;
     node->copies_omitted = omits || parent->copies_omitted;
     if (copy->into != NULL)
         node->is_last = node->n_copies == HISTORY_MAX_COPIES;
@@ -134,6 +135,29 @@ UInt node_copy(UInt from, const Copy *copy) {
     if (!CACHE_FIND(recent_copies, copy->trace->hash ^ from, &recent))
         recent->to = find_copy(from, copy);
     return recent->to;
+}
+
+/* A copy node gets a twin. A read node owns its source, so it gets a child that stands for no copy. */
+Origin origin_times_zero(Origin origin) {
+    Node *from = nodes[origin_node(origin)];
+    if (from == NULL || from->times_zero)
+        return origin;
+    UWord hash = hash_add(from->hash, 0);
+    Node *node = node_find(hash);
+    if (node == NULL) {
+        node = add(hash, sizeof *node);
+        if (node == NULL)
+            return origin;
+        node->read = from->read;
+        node->parent = from->parent != NULL ? from->parent : from;
+        node->copy = (Copy){from->copy.trace, tag_retain(from->copy.into)};
+        node->n_copies = from->n_copies;
+        node->is_last = from->is_last;
+        node->copies_omitted = from->copies_omitted;
+        node->times_zero = True;
+        node->read->n_branches += !node->is_last;
+    }
+    return origin_with_node(origin, node->id);
 }
 
 void node_mark(UInt id) {

@@ -21,6 +21,7 @@ typedef struct Node {
     UChar n_copies;
     Bool is_last;        /* the history is full: a further copy takes this one's place */
     Bool copies_omitted; /* here or in a parent */
+    Bool times_zero;     /* here or earlier, the value was multiplied by a zero */
     Bool is_marked;
 } Node;
 

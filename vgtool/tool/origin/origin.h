@@ -77,6 +77,9 @@ static inline Origin origin_of_bit(Origin slot, UInt bit) {
 /* The inverse of origin_of_byte. Only the bytes that have a bit set in `undefined` (the slot's shadow) are read. */
 Origin origin_pack(const Origin bytes[4], UInt undefined);
 
+/* The same origin, with a note in its history that it was multiplied by a floating-point zero. Not for a mixed one. */
+Origin origin_times_zero(Origin origin);
+
 /* Whether both are GRAIN_EXACT and stand for the very same bits of garbage, whichever way each came. Then a bit that is
    undefined in both slots is always equal or always opposite in them. */
 Bool origin_same_garbage(Origin a, Origin b);

@@ -153,7 +153,9 @@ static ReadNode *add_source(UWord hash, const Owner *owner, const Window *window
     source->object = owner->object;
     if (owner->frame_ip != 0)
         source->object.born = trace_of_ip(owner->frame_ip);
-    tag_retain(source->object.tag);
+    Tag *tag = tag_retain(source->object.tag);
+    if (tag != NULL && tag->on_unwritten_read != NULL)
+        tag->on_unwritten_read(tag);
     source->first_word = first_word(&owner->object);
     source->read = trace;
     source->placement = window->placement;
@@ -220,7 +222,8 @@ Bool origin_explain(Origin origin, Provenance *provenance) {
     const Node *node = nodes[origin_node(origin)];
     provenance->n_copies = node->n_copies;
     provenance->copies_omitted = node->copies_omitted;
-    for (; node->parent != NULL; node = node->parent)
+    provenance->times_zero = node->times_zero;
+    for (; node->n_copies > 0; node = node->parent)
         provenance->copies[node->n_copies - 1] = node->copy;
     return True;
 }

@@ -65,6 +65,7 @@ typedef struct {
     UInt n_copies;
     Copy copies[HISTORY_MAX_COPIES]; /* oldest first */
     Bool copies_omitted;             /* some were left out before the last */
+    Bool times_zero;                 /* on its way it was multiplied by a floating-point zero */
 } Provenance;
 
 /* Takes the result of origin_of_bit. Returns False if the origin is unknown.

@@ -1,6 +1,7 @@
 #include "output/explain.h"
 
 #include "pub_tool_debuginfo.h"
+#include "pub_tool_mallocfree.h"
 
 #include "naming/frame_kind.h"
 #include "output/explain_bounds.h"
@@ -20,6 +21,7 @@ static HChar *make_headline(const Finding *finding) {
         break;
     case FINDING_VALUE:
     case FINDING_DEVICE_COPY:
+    case FINDING_WORKER_BATCH:
         VG_(xaprintf)(out, "Use of uninitialised value of size %lu", finding->seen.size);
         break;
     case FINDING_SYSCALL_PARAM:
@@ -205,6 +207,21 @@ static void note_fix(Finding *finding, Buffer *out) {
     }
 }
 
+/* One use is blamed on one tensor, so a second weight that was not loaded would show only when the first is fixed. */
+static void note_rest_of_model(Finding *finding, Buffer *out) {
+    XArray *paths = VG_(newXA)(VG_(malloc), "report.model", VG_(free), sizeof(HChar *));
+    tensor_list_unwritten_in_model(finding->tensor, paths);
+    UInt count = 0;
+    for (Word i = 0; i < VG_(sizeXA)(paths); i++) {
+        if (i == 0)
+            VG_(xaprintf)(out, "Also unwritten in this model, in whole or in part (%ld): ", VG_(sizeXA)(paths));
+        add_to_list(out, &count, *(const HChar **)VG_(indexXA)(paths, i));
+    }
+    if (count > 0)
+        note(finding, out);
+    VG_(deleteXA)(paths);
+}
+
 static void note_use(Finding *finding, Buffer *out) {
     const Occurrence *seen = &finding->seen;
     const Use *use = &finding->use;
@@ -219,6 +236,8 @@ static void note_use(Finding *finding, Buffer *out) {
     buffer_add(out, "The buffer");
     if (use->kind == FINDING_DEVICE_COPY)
         VG_(xaprintf)(out, " that %s copies to a device", use->parameter != NULL ? use->parameter : "the program");
+    if (use->kind == FINDING_WORKER_BATCH)
+        buffer_add(out, " that a DataLoader's worker sends as its batch");
     VG_(xaprintf)(out, " has this at offset %lu. ", seen->offset);
     VG_(xaprintf)(out, "%lu of its %lu bytes are undefined", seen->undefined_bytes, seen->size);
     UInt count = 0;
@@ -249,7 +268,14 @@ static void explain_origin(Finding *finding, Buffer *out) {
     else
         note_place(finding, out);
     history_explain(finding);
-    if (finding->tensor == NULL && !freed) {
+    if (finding->provenance.times_zero) {
+        buffer_add(out, "It was multiplied by zero, but that does not mask it: garbage may be NaN or infinite, and ");
+        buffer_add(out, "0 * NaN is NaN. Select with a condition, such as where(), or write it first");
+        note(finding, out);
+    }
+    if (finding->tensor != NULL) {
+        note_rest_of_model(finding, out);
+    } else if (!freed) {
         note_unwritten(finding, out);
         note_fix(finding, out);
     }

@@ -3,6 +3,7 @@
 #include "pub_tool_options.h"
 
 #include "naming/frame_kind.h"
+#include "output/phrases.h"
 #include "output/stacks.h"
 #include "naming/python_statement.h"
 #include "vgcore/options.h"
@@ -105,7 +106,30 @@ void text_write_notes(Buffer *out, const Finding *finding) {
     }
 }
 
+/* The user's frame, if it has called a library's function such as torch.save, numpy.savez or save_pretrained. */
+static const PythonFrame *find_saving_frame(const PythonStack *stack) {
+    Bool saves = False;
+    for (; stack != NULL && python_frame(stack)->is_library; stack = python_caller(stack))
+        saves |= string_starts_with(python_frame(stack)->function, "save");
+    return saves && stack != NULL ? python_frame(stack) : NULL;
+}
+
+/* A checksum or a system call deep in a serialiser says nothing to the person who saved a tensor. */
+static void write_lead(Buffer *out, const Finding *finding) {
+    const PythonFrame *frame = finding->tensor != NULL ? find_saving_frame(finding->use.where->python) : NULL;
+    if (frame == NULL)
+        return;
+    Buffer *lead = buffer_new();
+    buffer_add(lead, "Unwritten elements of ");
+    phrase_tensor(lead, finding->tensor);
+    VG_(xaprintf)(lead, " are saved at %s:%u", string_base_name(frame->file), frame->line);
+    add(out, buffer_string(lead));
+    buffer_add(out, "\n");
+    buffer_free(lead);
+}
+
 void text_write_finding(Buffer *out, const Finding *finding) {
+    write_lead(out, finding);
     add(out, finding->headline);
     buffer_add(out, "\n");
     write_stack(out, frames_of(finding->use.where), finding->use.where->python);

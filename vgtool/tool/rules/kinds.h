@@ -47,6 +47,8 @@ RuleKind rule_narrow; /* signed lanes of lane_bits, saturated to half of that; t
 /* opaque.c: any undefined bit spoils its whole lane. The variant counts the operands after any rounding mode. */
 RuleKind rule_float;
 RuleKind rule_float_low_lane; /* the other lanes are operand 0's */
+/* The same two, for operations whose first operands after any rounding mode are multiplied. They read those values. */
+RuleKind rule_float_product, rule_float_low_product;
 RuleKind rule_convert, rule_float_compare;
 RuleKind rule_opaque; /* one lane. If lane_bits is not 0, the result's higher bits are always 0. */
 RuleKind rule_defined;

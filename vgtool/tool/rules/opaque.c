@@ -114,6 +114,36 @@ void rule_float_low_lane(const Step *step) {
         float_low_lane(step, 64);
 }
 
+/* People mask garbage by multiplying it with zero, and are surprised by the finding. Note it, so that it can say why.
+ */
+ALWAYS_INLINE void note_zero_factors(const Step *step, UInt first, UInt width, UInt n_lanes) {
+    for (UInt zero = first; zero <= first + 1; zero++) {
+        const Shadow *garbage = step->in[zero == first ? first + 1 : first];
+        for (UInt lane = 0; lane < n_lanes; lane++) {
+            if (LIKELY(bits_lane(step->value[zero], width, lane) & low_bits(width - 1)) ||
+                bits_lane(&step->in[zero]->undefined, width, lane) != 0)
+                continue;
+            ULong reach = bits_lane(&garbage->undefined, width, lane);
+            Origin *origin = &step->out->origin[lane * width / SLOT_BITS];
+            if (reach != 0 && origin->raw == blame(garbage, lane * width, reach).raw)
+                origin[0] = origin[width == 64] = origin_times_zero(*origin);
+        }
+    }
+}
+
+void rule_float_product(const Step *step) {
+    rule_float(step);
+    if (step->rule->lane_bits == 32)
+        note_zero_factors(step, 1, 32, step->out_bytes / 4);
+    else
+        note_zero_factors(step, 1, 64, step->out_bytes / 8);
+}
+
+void rule_float_low_product(const Step *step) {
+    rule_float_low_lane(step);
+    note_zero_factors(step, 0, step->rule->lane_bits, 1);
+}
+
 void rule_convert(const Step *step) {
     UInt last = step->n_operands - 1;
     ULong undefined = operand_undefined(step, last);

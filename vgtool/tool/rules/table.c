@@ -17,6 +17,8 @@
 #define NEGATION(bits)          {rule_float_sign, .alias = ALIAS_LOW_PART, .lane_bits = (bits)}
 #define FLOAT(bits, operands)   PLAIN(float, bits, operands)
 #define LOW_LANE(bits)          PLAIN(float_low_lane, bits, 0)
+#define TIMES(bits, operands)   {rule_float_product, .needs_values = 6, .lane_bits = (bits), .variant = (operands)}
+#define LOW_TIMES(bits)         {rule_float_low_product, .needs_values = 3, .lane_bits = (bits)}
 #define CONVERT                 PLAIN(convert, 0, 0)
 #define OPAQUE                  PLAIN(opaque, 0, 0)
 
@@ -184,8 +186,8 @@ static const Rule rules[Iop_LAST - Iop_INVALID] = {
     /* Scalar floating point */
     OP(NegF32) = NEGATION(32), OP(NegF64) = NEGATION(64), OP(AbsF64) = PLAIN(float_sign, 63, 0),
     OP(CmpF64) = PLAIN(float_compare, 0, 0),
-    OP(MAddF32) = FLOAT(32, 3), OP(MAddF64) = FLOAT(64, 3),
-    OP(AddF64) = FLOAT(64, 2), OP(SubF64) = FLOAT(64, 2), OP(MulF64) = FLOAT(64, 2), OP(DivF64) = FLOAT(64, 2),
+    OP(MAddF32) = TIMES(32, 3), OP(MAddF64) = TIMES(64, 3),
+    OP(AddF64) = FLOAT(64, 2), OP(SubF64) = FLOAT(64, 2), OP(MulF64) = TIMES(64, 2), OP(DivF64) = FLOAT(64, 2),
     OP(AtanF64) = FLOAT(64, 2), OP(Yl2xF64) = FLOAT(64, 2), OP(Yl2xp1F64) = FLOAT(64, 2), OP(PRemF64) = FLOAT(64, 2),
     OP(PRem1F64) = FLOAT(64, 2), OP(ScaleF64) = FLOAT(64, 2),
     OP(SqrtF64) = CONVERT, OP(SinF64) = CONVERT, OP(CosF64) = CONVERT, OP(TanF64) = CONVERT, OP(2xm1F64) = CONVERT,
@@ -196,7 +198,7 @@ static const Rule rules[Iop_LAST - Iop_INVALID] = {
     /* Vector floating point */
     OP(Add32Fx4) = FLOAT(32, 2), OP(Add64Fx2) = FLOAT(64, 2), OP(Add32Fx8) = FLOAT(32, 2), OP(Add64Fx4) = FLOAT(64, 2),
     OP(Sub32Fx4) = FLOAT(32, 2), OP(Sub64Fx2) = FLOAT(64, 2), OP(Sub32Fx8) = FLOAT(32, 2), OP(Sub64Fx4) = FLOAT(64, 2),
-    OP(Mul32Fx4) = FLOAT(32, 2), OP(Mul64Fx2) = FLOAT(64, 2), OP(Mul32Fx8) = FLOAT(32, 2), OP(Mul64Fx4) = FLOAT(64, 2),
+    OP(Mul32Fx4) = TIMES(32, 2), OP(Mul64Fx2) = TIMES(64, 2), OP(Mul32Fx8) = TIMES(32, 2), OP(Mul64Fx4) = TIMES(64, 2),
     OP(Div32Fx4) = FLOAT(32, 2), OP(Div64Fx2) = FLOAT(64, 2), OP(Div32Fx8) = FLOAT(32, 2), OP(Div64Fx4) = FLOAT(64, 2),
     OP(Min32Fx4) = FLOAT(32, 2), OP(Min64Fx2) = FLOAT(64, 2), OP(Min32Fx8) = FLOAT(32, 2), OP(Min64Fx4) = FLOAT(64, 2),
     OP(Max32Fx4) = FLOAT(32, 2), OP(Max64Fx2) = FLOAT(64, 2), OP(Max32Fx8) = FLOAT(32, 2), OP(Max64Fx4) = FLOAT(64, 2),
@@ -208,7 +210,7 @@ static const Rule rules[Iop_LAST - Iop_INVALID] = {
     OP(RSqrtEst32Fx4) = FLOAT(32, 1), OP(RSqrtEst32Fx8) = FLOAT(32, 1), OP(F32toI32Sx4) = FLOAT(32, 1),
     OP(F32toI32Sx8) = FLOAT(32, 1), OP(I32StoF32x4) = FLOAT(32, 1), OP(I32StoF32x8) = FLOAT(32, 1),
     OP(Add32F0x4) = LOW_LANE(32), OP(Add64F0x2) = LOW_LANE(64), OP(Sub32F0x4) = LOW_LANE(32),
-    OP(Sub64F0x2) = LOW_LANE(64), OP(Mul32F0x4) = LOW_LANE(32), OP(Mul64F0x2) = LOW_LANE(64),
+    OP(Sub64F0x2) = LOW_LANE(64), OP(Mul32F0x4) = LOW_TIMES(32), OP(Mul64F0x2) = LOW_TIMES(64),
     OP(Div32F0x4) = LOW_LANE(32), OP(Div64F0x2) = LOW_LANE(64), OP(Min32F0x4) = LOW_LANE(32),
     OP(Min64F0x2) = LOW_LANE(64), OP(Max32F0x4) = LOW_LANE(32), OP(Max64F0x2) = LOW_LANE(64),
     OP(Sqrt32F0x4) = LOW_LANE(32), OP(Sqrt64F0x2) = LOW_LANE(64), OP(CmpEQ32F0x4) = LOW_LANE(32),

@@ -5,7 +5,7 @@
 #include "pub_tool_libcprint.h"
 
 enum {
-    WORKING_BOXES = 48,
+    WORKING_BOXES = UNWRITTEN_MAX_BOXES + 24,
     MAX_RUNS = 1 << 22, /* past this the count is a lower bound, so that no report takes long */
 };
 

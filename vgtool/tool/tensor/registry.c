@@ -4,7 +4,6 @@
 #include "pub_tool_mallocfree.h"
 
 #include "base/intern.h"
-#include "naming/python_statement.h"
 #include "origin/flow.h"
 #include "shadow/shadow.h"
 #include "tensor/layout.h"
@@ -74,11 +73,4 @@ Bool tensor_release(Addr a) {
     if (tensor != NULL)
         region_remove(tensor->start, tensor->size);
     return tensor != NULL;
-}
-
-const HChar *tensor_name(const Tensor *tensor, Bool *certain) {
-    *certain = True;
-    if (tensor->given_name != NULL)
-        return tensor->given_name;
-    return python_assignment_target((tensor->assigned != NULL ? tensor->assigned : tensor->born)->python, certain);
 }

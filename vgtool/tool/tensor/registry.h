@@ -37,6 +37,9 @@ Tensor *tensor_register(ThreadId tid, const TensorSpec *spec, TensorContents con
 /* The tensor whose region covers `a`, borrowed; or NULL. */
 Tensor *tensor_at(Addr a);
 
+/* From now on, reports look for the tensor in the client's models. */
+void tensor_set_model_reader(Tensor *tensor, const ModelReader *models);
+
 /* Also changes what later reports say of data that was read before. NULL or "" takes the name away. */
 void tensor_rename(Tensor *tensor, const HChar *name);
 

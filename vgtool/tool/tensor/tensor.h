@@ -2,6 +2,9 @@
 #ifndef UNDEFGRIND_TENSOR_TENSOR_H
 #define UNDEFGRIND_TENSOR_TENSOR_H
 
+#include "pub_tool_basics.h"
+#include "pub_tool_xarray.h"
+
 #include "origin/source.h"
 
 /* Memory with more axes keeps its plain origin. */
@@ -12,39 +15,68 @@ typedef struct {
     Long stride_bits; /* between neighbours; on the last axis, between blocks. May be 0 or negative. */
 } TensorAxis;
 
-/* Its layout never changes. Strings are never freed. */
+/* Where a parameter or buffer is in its model. The strings are interned, and NULL for a tensor that is in none. */
 typedef struct {
+    const HChar *name;    /* as "layers.2.bias" */
+    const HChar *pattern; /* the same for the corresponding tensor of each layer */
+    Bool certain;         /* False if the model has only a view of it */
+} ModelPath;
+
+typedef struct Tensor Tensor;
+
+/* How an adapter looks through the client's models. The tensor is alive. Both are slow. */
+typedef struct {
+    ModelPath (*find_path)(const Tensor *tensor);
+    void (*list_unwritten)(const Tensor *tensor, XArray *paths);
+} ModelReader;
+
+/* Its layout never changes. Strings are never freed. */
+struct Tensor {
     Tag tag;
     const HChar *framework; /* "NumPy", "PyTorch"...; NULL if the client named none */
     const HChar *dtype;     /* NumPy's name where there is one; NULL if unknown */
     HChar *given_name;      /* owned; use tensor_name */
     const Trace *born;
-    const Trace *assigned; /* where it was made before it had this memory, and so got its variable; or NULL */
-    UWord handle;          /* for its adapter's own use */
-    Addr start;            /* of its region */
+    const Trace *assigned;     /* where it was made before it had this memory, and so got its variable; or NULL */
+    Bool is_scratch;           /* a kernel made it for itself: it is not what the Python call that made it returns */
+    const ModelReader *models; /* NULL if its framework has none */
+    ModelPath path;            /* use tensor_path */
+    Bool path_is_final;
+    UWord handle; /* for its adapter's own use */
+    Addr start;   /* of its region */
     SizeT size;
     Addr data;         /* element [0, 0...] */
     UInt block_bits;   /* the size of a block, which is one element unless the type is quantised in groups */
     UInt block_length; /* elements in a block */
     UInt rank;
     TensorAxis axes[]; /* outermost first */
-} Tensor;
+};
 
 /* For Object.tag and Copy.into. Accepts NULL. */
 static inline const Tensor *tensor_from_tag(const Tag *tag) {
     return (const Tensor *)tag;
 }
 
-/* The name that the framework or the client has given it by now, else the target of the Python assignment that created
-   it, else NULL. *certain becomes False where the text should say "probably". Good until client code next runs.
-   The first call for a line of Python asks the describer. */
+/* The name that the framework or the client has given it by now, else its path in a model, else the target of the
+   Python assignment that created it, else NULL. *certain becomes False where the text should say "probably". Good until
+   client code next runs. The first call for a line of Python asks the describer. */
 const HChar *tensor_name(const Tensor *tensor, Bool *certain);
+
+/* What release 0.1.0 called it, for the suppressions and fingerprints of that release. */
+const HChar *tensor_name_v1(const Tensor *tensor);
+
+/* Only the first call takes time, and the answer never changes after it. */
+ModelPath tensor_path(const Tensor *tensor);
+
+/* Adds the paths (const HChar *) of the other tensors in its model that have undefined elements now. */
+void tensor_list_unwritten_in_model(const Tensor *tensor, XArray *paths);
 
 /* Fills index[0 .. rank) with the element that holds a bit of the region, such as Provenance.bit_offset.
    Returns False if the bit lies between elements. */
 Bool tensor_index_of_bit(const Tensor *tensor, ULong bit_offset, Long index[TENSOR_MAX_RANK]);
 
-enum { UNWRITTEN_MAX_BOXES = 8, UNWRITTEN_TEXT_BYTES = 512 };
+/* The room for the text is what limits the list: it cannot hold as many boxes as this. */
+enum { UNWRITTEN_MAX_BOXES = 104, UNWRITTEN_TEXT_BYTES = 512 };
 
 /* The indices start, start + step... below stop. */
 typedef struct {

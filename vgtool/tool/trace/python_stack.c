@@ -106,6 +106,10 @@ PythonSite *python_site(const PythonCode *code, Int offset) {
     return site;
 }
 
+const HChar *python_site_function(const PythonSite *site) {
+    return site->code->function;
+}
+
 const PythonStack *python_stack(PythonSite *const *sites, UInt depth) {
     static VgHashTable *stacks;
     static struct {

@@ -24,6 +24,8 @@ CodeOwner python_code_owner(const PythonCode *code);
 
 PythonSite *python_site(const PythonCode *code, Int offset);
 
+const HChar *python_site_function(const PythonSite *site);
+
 /* Innermost first. NULL if `depth` is 0. */
 const PythonStack *python_stack(PythonSite *const *sites, UInt depth);
 

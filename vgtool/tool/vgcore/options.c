@@ -23,6 +23,10 @@ Bool core_exits_on_first_error(void) {
     return VG_(clo_exit_on_first_error);
 }
 
+Bool core_traces_children(void) {
+    return VG_(clo_trace_children);
+}
+
 const HChar *core_shown_directory(const HChar *directory) {
     Word n_prefixes = VG_(sizeXA)(VG_(clo_fullpath_after));
     if (directory == NULL || n_prefixes == 0)

@@ -12,6 +12,8 @@ Bool core_suppression_wanted(void);
 
 Bool core_exits_on_first_error(void);
 
+Bool core_traces_children(void);
+
 /* What --fullpath-after leaves of a source directory: often nothing. */
 const HChar *core_shown_directory(const HChar *directory);
 

@@ -26,6 +26,7 @@
 
 /* pub_core_options.h */
 extern Bool VG_(clo_read_inline_info), VG_(clo_keep_debuginfo), VG_(clo_exit_on_first_error), VG_(clo_default_supp);
+extern Bool VG_(clo_trace_children);
 extern Int VG_(clo_error_exitcode), VG_(clo_gen_suppressions);
 extern Int VG_(clo_vgdb); /* an enum, which is 0 for --vgdb=no */
 extern HChar *VG_(clo_error_markers)[2];

@@ -15,7 +15,7 @@ from typing import Any
 import pytest
 
 from .launcher import find_launcher
-from .trail import REPORT_VARIABLE, Trail, baseline_test
+from .trail import REPORT_VARIABLE, Trail, baseline_test, read_baseline
 
 # As pytest loads plugins, before it has added the folders of tests.
 _MODULE_PATH = list(sys.path)
@@ -40,6 +40,7 @@ class Launch:
                 raise pytest.UsageError(f"--undefgrind cannot pass the option {option!r} to the tool: {hint}")
         if any(re.fullmatch(r"--check=(.*,)?(leaks|all)(,.*)?", option) for option in options):
             options = [*_LEAK_DEFAULTS, *options]
+        self.baseline = read_baseline(config)
         self.is_known = baseline_test(config)
         launcher = find_launcher(config.getoption("undefgrind_launcher"))
         trial = subprocess.run([launcher, "-q", *options, "--vgdb=no", "true"], stdin=subprocess.DEVNULL, check=False)
@@ -78,6 +79,8 @@ class Launch:
             remarks += [f"the reports have this finding: {terminal.full_text(report, finding)}" for finding in new]
         if remarks and status == pytest.ExitCode.OK:
             status = pytest.ExitCode.TESTS_FAILED
+        if self.baseline:
+            remarks += self.baseline.warnings(report.ordered)
         return status, [f"undefgrind: {remark}" for remark in remarks] + self._other_log_lines(files)
 
     def _other_log_lines(self, files: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ from typing import Any
 
 import pytest
 
+from ..report.baseline import Baseline, BaselineError
 from ..report.fingerprints import Fingerprints
 
 # Holds the file's path in a process that launch.py has put under the tool.
@@ -44,13 +45,17 @@ def fingerprints_in(hits: Iterable[Any]) -> list[Fingerprints]:
     return list(found.values())
 
 
-def baseline_test(config: pytest.Config) -> Callable[[Fingerprints], bool]:
-    """Tells whether --undefgrind-baseline knows a finding. Raises pytest.UsageError."""
+def read_baseline(config: pytest.Config) -> Baseline | None:
+    """That of --undefgrind-baseline. Raises pytest.UsageError."""
     if (path := config.getoption("undefgrind_baseline")) is None:
-        return lambda _: False
-    from ..report.baseline import Baseline, BaselineError
-
+        return None
     try:
-        return Baseline(str(config.invocation_params.dir / path), may_be_missing=False).knows
+        return Baseline(str(config.invocation_params.dir / path), may_be_missing=False)
     except (BaselineError, OSError) as error:
         raise pytest.UsageError(f"--undefgrind-baseline: {error}") from None
+
+
+def baseline_test(config: pytest.Config) -> Callable[[Fingerprints], bool]:
+    """Tells whether that baseline knows a finding."""
+    baseline = read_baseline(config)
+    return baseline.knows if baseline else lambda _: False

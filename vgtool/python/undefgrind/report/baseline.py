@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import tempfile
 from collections.abc import Iterable
 from pathlib import Path
@@ -80,8 +81,27 @@ class Baseline:
             seen.update(positions)
             is_known = self.knows(finding.fingerprints)
             finding.accepted = _accepted([self.entries[at] for at in positions]) if is_known else None
+        report.warnings = self.warnings(report.findings.values())
         absent = (entry for at, entry in enumerate(self.entries) if at not in seen)
         report.absent = list({_fingerprint_of(entry): _accepted([entry]) for entry in absent}.values())
+
+    def warnings(self, findings: Iterable[Finding]) -> list[str]:
+        """Release 0.1.0 took all the tensors of one Python line for one cause. An entry of that release still makes
+        them all known, so say which ones it covers that it was not written for."""
+        covered: dict[int, list[Finding]] = {}
+        for finding in findings:
+            found = finding.fingerprints
+            if _tensor_in(finding.message) and self.knows(found) and not self._entries_of_cause(found):
+                for at in _look_up(self._by_fingerprint, found.previous):
+                    covered.setdefault(at, []).append(finding)
+        return [
+            f"The baseline's entry {_fingerprint_of(self.entries[at])} is from release 0.1.0, and may not have been"
+            f" meant for {finding.fingerprint}: {finding.message}. Review it, then use --update-baseline."
+            for at, group in sorted(covered.items())
+            for finding in group
+            if len(group) > 1
+            or _tensor_in(self.entries[at].get("message", "")) not in (None, _tensor_in(finding.message))
+        ]
 
     def accept(self, findings: Iterable[Finding]) -> int:
         """Adds those that it does not know, and returns their number."""
@@ -124,6 +144,12 @@ class Baseline:
 
 def _fingerprint_of(entry: _Entry) -> str:
     return entry["fingerprint"].strip().lower()
+
+
+def _tensor_in(message: str) -> str | None:
+    """The name, type and shape."""
+    match = re.search(r" of (.*tensor .*\]\)) was read", message)
+    return match[1] if match else None
 
 
 def _look_up(index: dict[str, list[int]], fingerprints: Iterable[str]) -> set[int]:

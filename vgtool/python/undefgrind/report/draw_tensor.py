@@ -12,6 +12,7 @@ from .markup import Markup, legend, tag
 from .records import Origin
 from .text import count_of, first_few
 
+_MOST_SLICES = 104  # as many as the tool writes
 _MOST_PLANES = 8
 _MOST_RECTANGLES_IN_SLICE = 128
 _LARGEST_CELL_PX = 26.0
@@ -93,7 +94,9 @@ def draw_tensor(origin: Origin) -> Markup | None:
         here = [box for box in boxes if _crosses(box, plane)]
         svg = _plane(rows, columns, here, blamed if blamed and _crosses(blamed, plane) else None, is_exact)
         drawings.append(tag("div", tag("code", f"[{', '.join(map(str, plane))}, :, :]") if plane else None, svg))
-    notes = [f"Unwritten: {', '.join(first_few(tensor['unwritten'], 6))}{'' if is_exact else ', and others'}"]
+    notes = [
+        f"Unwritten: {', '.join(first_few(tensor['unwritten'], _MOST_SLICES))}{'' if is_exact else ', and others'}"
+    ]
     if "unwritten_elements" in tensor:
         notes.append(f"{tensor['unwritten_elements']:,} of {count_of(math.prod(shape), 'element')}")
     if len(planes) < math.prod(leading):

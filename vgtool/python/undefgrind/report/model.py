@@ -19,6 +19,7 @@ KINDS = {
     "SyscallParam": "Uninitialised data is passed to a system call",
     "ClientCheck": "The program's own check found uninitialised data",
     "DeviceCopy": "Uninitialised data is copied to a GPU",
+    "WorkerBatch": "A DataLoader's worker sends a batch with uninitialised data",
     "InvalidFree": "A pointer that is not a live block is freed",
     "InvalidRead": "Memory outside a block, or in a freed one, is read",
     "InvalidWrite": "Memory outside a block, or in a freed one, is written",
@@ -175,6 +176,7 @@ class Report:
     suppressed_uses: int = 0
     has_baseline: bool = False
     absent: list[Accepted] = field(default_factory=list)  # in the baseline, but not in the reports
+    warnings: list[str] = field(default_factory=list)  # about the baseline; they fail nothing
     allow_truncated: bool = False
 
     def is_fatal(self, problem: Problem) -> bool:

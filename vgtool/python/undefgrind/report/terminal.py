@@ -70,6 +70,7 @@ def render(report: Report, colour: bool = False, verbose: bool = False) -> Itera
     )
     unused = [f"Unused suppression: {name}" for name in report.unused_suppression_names]
     blocks.append(list(map(one_line, unused if verbose else first_few(unused, 3))))
+    blocks.append([paint(line, _YELLOW) for line in report.warnings])
     problems = list(map(str, report.problems))
     blocks.append([paint(line, _YELLOW) for line in (problems if verbose else first_few(problems, _MOST_PROBLEMS))])
     blocks.append([report.coverage, paint(report.outcome, _GREEN if report.status is Status.CLEAN else _RED)])

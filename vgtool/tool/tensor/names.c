@@ -1,0 +1,61 @@
+/* What reports call a tensor. */
+#include "tensor/registry.h"
+
+#include "naming/python_statement.h"
+
+static Bool can_be_in_model(const Tensor *tensor) {
+    return tensor->models != NULL && !tensor->is_scratch && tensor_at(tensor->start) == tensor;
+}
+
+/* A tensor that has left its model keeps the path that it had there. */
+static void update_path(Tensor *tensor) {
+    ModelPath path = can_be_in_model(tensor) ? tensor->models->find_path(tensor) : (ModelPath){0};
+    if (path.name != NULL)
+        tensor->path = path;
+}
+
+/* By the time of the report the model may be gone, or may hold a converted copy. So look at the first read too. */
+static void on_first_unwritten_read(Tag *tag) {
+    tag->on_unwritten_read = NULL;
+    if (!((Tensor *)tag)->path_is_final)
+        update_path((Tensor *)tag);
+}
+
+void tensor_set_model_reader(Tensor *tensor, const ModelReader *models) {
+    tensor->models = models;
+    tensor->tag.on_unwritten_read = on_first_unwritten_read;
+}
+
+ModelPath tensor_path(const Tensor *tensor) {
+    if (!tensor->path_is_final) {
+        Tensor *cached = (Tensor *)tensor;
+        update_path(cached);
+        cached->path_is_final = True;
+    }
+    return tensor->path;
+}
+
+void tensor_list_unwritten_in_model(const Tensor *tensor, XArray *paths) {
+    if (tensor_path(tensor).name != NULL && can_be_in_model(tensor))
+        tensor->models->list_unwritten(tensor, paths);
+}
+
+static const HChar *assignment_target(const Tensor *tensor, Bool *certain) {
+    return python_assignment_target((tensor->assigned != NULL ? tensor->assigned : tensor->born)->python, certain);
+}
+
+const HChar *tensor_name(const Tensor *tensor, Bool *certain) {
+    *certain = True;
+    if (tensor->given_name != NULL)
+        return tensor->given_name;
+    ModelPath path = tensor_path(tensor);
+    if (path.name == NULL)
+        return tensor->is_scratch ? NULL : assignment_target(tensor, certain);
+    *certain = path.certain;
+    return path.name;
+}
+
+const HChar *tensor_name_v1(const Tensor *tensor) {
+    Bool certain = True;
+    return tensor->given_name != NULL ? tensor->given_name : assignment_target(tensor, &certain);
+}
