@@ -23,6 +23,12 @@ def run_memcheck(*command, options=(), **keywords):
     return run_command(valgrind(), "--leak-check=full", "--num-callers=30", *options, *command, **keywords)
 
 
+def suppressions(folder, *entries):
+    path = folder / "leaks.supp"
+    path.write_text("".join(entry if "{" in entry else f"{{\nentry\n{entry}\n}}\n" for entry in entries))
+    return f"--suppressions={path}"
+
+
 def headlines(run):
     """Those of the loss records, without their numbers."""
     return re.findall(r"(?m)^==\d+== (.* blocks are .*) in loss record", run.stderr)

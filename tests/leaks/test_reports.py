@@ -5,7 +5,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
-from leak_runs import EVERY_KIND, KINDS, STEPS, headlines, run_memcheck, run_steps
+from leak_runs import EVERY_KIND, KINDS, STEPS, headlines, run_memcheck, run_steps, suppressions
 
 from harness import compile_program, launcher, marked, require_program, run_command, run_tool, valgrind
 
@@ -66,12 +66,6 @@ class TestFingerprints:
         [finding] = run.findings
         assert len(headlines(run)) == 2 and "ERROR SUMMARY: 2 errors from 2 contexts" in run.stderr
         assert finding["leak"] == {"bytes": 12, "blocks": 2, "indirect_bytes": 0}
-
-
-def suppressions(folder, *entries):
-    path = folder / "leaks.supp"
-    path.write_text("".join(entry if "{" in entry else f"{{\nentry\n{entry}\n}}\n" for entry in entries))
-    return f"--suppressions={path}"
 
 
 class TestSuppressions:

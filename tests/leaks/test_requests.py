@@ -1,15 +1,17 @@
 """Searches that the program or gdb asks for, and Memcheck's options."""
 
+import re
 import subprocess
 
 import pytest
-from leak_runs import EVERY_KIND, STEPS, headlines, run_memcheck, run_steps, summaries
+from leak_runs import EVERY_KIND, STEPS, headlines, run_memcheck, run_steps, summaries, suppressions
 
 from harness import compile_program, launcher, marked, require_program, run_command, run_tool, valgrind
 
 FRAME = "272 (16 direct, 256 indirect) bytes in 1 blocks are definitely lost"
 PIXELS = "256 bytes in 1 blocks are indirectly lost"
 INSIDE = "50 bytes in 1 blocks are possibly lost"
+NO_CIRCLE = "Memcheck:Leak\n...\nfun:*lose_circle*"
 KEPT = "40 bytes in 1 blocks are still reachable"
 
 
@@ -104,6 +106,34 @@ def test_memchecks_flags_alone_do_nothing():
 
 def test_a_clean_quiet_run_prints_nothing():
     assert run_steps(options=["--leak-check=full", *EVERY_KIND]).stderr == ""
+
+
+def test_the_tree_has_memchecks_columns_and_totals(tmp_path):
+    def table(run_program):
+        options = ["--xtree-leak=yes", f"--xtree-leak-file={tmp_path}/tree", suppressions(tmp_path, NO_CIRCLE)]
+        run = run_program("frame", "keep", "inside", "quick", "frame", "circle", "free", options=options)
+        assert headlines(run) == []
+        lines = (tmp_path / "tree").read_text().splitlines()
+        return [line.split() for line in lines if line.startswith(("events:", "totals:"))]
+
+    ours, peers = (
+        table(run_steps),
+        table(lambda *steps, options: run_memcheck(compile_program(STEPS), *steps, options=options)),
+    )
+    assert ours[1][1:10] == ["0", "50", "512", "544", "512", "0", "1", "2", "2"]
+    assert ours == peers
+
+
+def test_blocks_and_the_pointers_to_them_are_listed():
+    commands = ["block_list 1", "leak_check summary", "block_list 1..2", "block_list 3 limited 1", "block_list 2..x"]
+    run = run_steps("frame", "frame", "keep", "points", *commands, options=["--leak-check=no"])
+    [(file, frame_line)], [(_, kept_line)] = marked(STEPS, "frame"), marked(STEPS, "kept")
+    assert re.search(r"points at 0x\w+: byte 0 of .*kept", run.stderr)
+    assert f"Loss record 1: still reachable, from {file}:{kept_line}" in run.stderr
+    assert f"Loss record 3: definitely lost, from {file}:{frame_line}" in run.stderr
+    assert re.findall(r"(?m)^0x\w+\[(\d+)\]$", run.stderr) == ["40", "256", "256", "16"]
+    assert re.findall(r"FIRST..LAST. The last search had (\d+)", run.stderr) == ["4"]
+    assert run.stderr.count("no search yet") == 1
 
 
 def test_gdb(tmp_path):

@@ -106,6 +106,12 @@ static void fork_and_exit() {
     printf("child %d\n", WEXITSTATUS(status));
 }
 
+static void ask_for_pointers() {
+    char command[64];
+    snprintf(command, sizeof command, "who_points_at %p", kept[0]);
+    VALGRIND_MONITOR_COMMAND(command);
+}
+
 static void crash() {
     mmap(NULL, 4096, PROT_READ | PROT_WRITE, MAP_PRIVATE, fileno(tmpfile()), 0);
     *(volatile int *)NULL = 0;
@@ -161,6 +167,8 @@ int main(int count, char **steps) {
             VALGRIND_DO_CLIENT_REQUEST_STMT(VG_USERREQ__COUNT_LEAKS, 8, 8, 8, 8, 0);
         } else if (IS("untouched"))
             search_untouched();
+        else if (IS("points"))
+            ask_for_pointers();
         else if (IS("fork"))
             fork_and_exit();
         else if (IS("crash"))

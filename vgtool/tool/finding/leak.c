@@ -87,7 +87,7 @@ XArray *leaks_select(const LeakSearch *search, const LeakQuery *query, LeakTotal
     XArray *leaks = VG_(newXA)(VG_(malloc), "report.leaks", VG_(free), sizeof(Leak));
     UInt n_records = VG_(sizeXA)(search->records), n_shown = 0;
     for (UInt number = n_records; number > 0; number--) {
-        const LossRecord *record = *(LossRecord **)VG_(indexXA)(search->records, number - 1);
+        LossRecord *record = leak_search_record(search, number - 1);
         Bool is_wanted = loss_record_has(record, query->changes);
         Bool has_room = query->most_shown == 0 || n_shown < query->most_shown;
         Leak leak = {record,
@@ -100,6 +100,7 @@ XArray *leaks_select(const LeakSearch *search, const LeakQuery *query, LeakTotal
         if (!is_selected && (totals == NULL || record->now.blocks == 0))
             continue;
         Suppression *entry = find_suppression(&leak);
+        record->is_suppressed = entry != NULL;
         if (totals != NULL)
             leak_amount_add(entry != NULL ? &totals->suppressed : &totals->of_kind[record->kind], record->now);
         if (entry != NULL) {

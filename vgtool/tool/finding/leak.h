@@ -16,6 +16,7 @@ typedef struct {
     LeakChanges changes;
     UInt most_shown; /* the largest records; 0 for no limit */
     Bool is_from_gdb;
+    const HChar *tree_file; /* the pattern of a file that is to get all the records, or NULL */
 } LeakQuery;
 
 /* What a block is. Unknown names are NULL. */

@@ -2,6 +2,7 @@
 
 #include "pub_tool_libcassert.h"
 #include "pub_tool_libcprint.h"
+#include "pub_tool_mallocfree.h"
 #include "pub_tool_options.h"
 
 #include "base/buffer.h"
@@ -12,6 +13,7 @@ LeakOptions leak_options = {
     .errors = 1 << LEAK_DEFINITE | 1 << LEAK_POSSIBLE,
     .heuristics = ALL_HEURISTICS,
     .resolution = RESOLUTION_HIGH,
+    .tree_file = "xtleak.kcg.%p",
 };
 
 static void note_list(const HChar *option, Bool (*parse)(const HChar *, UInt *), UInt *set, const HChar *usage) {
@@ -56,6 +58,10 @@ void leak_options_note(const HChar *option) {
         note_list(option, leak_kinds_parse, &leak_options.errors, LEAK_KINDS_USAGE);
     else if (string_starts_with(option, "--leak-check-heuristics="))
         note_list(option, heuristics_parse, &leak_options.heuristics, HEURISTICS_USAGE);
+    else if (string_starts_with(option, "--xtree-leak="))
+        leak_options.writes_tree = string_equals(option, "--xtree-leak=yes");
+    else if (string_starts_with(option, "--xtree-leak-file="))
+        leak_options.tree_file = string_copy(VG_(strchr)(option, '=') + 1);
 }
 
 void leak_options_finish(void) {
@@ -63,7 +69,10 @@ void leak_options_finish(void) {
         VG_(fmsg)("Bad option: %s\nThe value must be %s\n", leak_options.malformed, leak_options.malformed_usage);
         VG_(exit)(1);
     }
-    /* The XML has no element for a summary. */
-    if (VG_(clo_xml))
+    /* A bad pattern is fatal, and had better be so before the program has run. Trying it would use up a %n. */
+    if (leak_options.writes_tree && VG_(strstr)(leak_options.tree_file, "%n") == NULL)
+        VG_(free)(VG_(expand_file_name)("--xtree-leak-file", leak_options.tree_file));
+    /* These two have no form for a summary alone. */
+    if (VG_(clo_xml) || leak_options.writes_tree)
         leak_options.at_exit = LEAK_CHECK_FULL;
 }

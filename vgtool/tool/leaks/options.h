@@ -13,6 +13,8 @@ typedef struct {
     LeakKindSet shown, errors;
     HeuristicSet heuristics;
     UInt resolution; /* how many frames two stacks must share to be in one loss record */
+    Bool writes_tree;
+    const HChar *tree_file;
     /* The last option with a malformed list. Without --check=leaks that is no error, as it was none in release 0.1.0.
      */
     const HChar *malformed, *malformed_usage;

@@ -8,6 +8,7 @@
 #include "leaks/search.h"
 
 static VgHashTable *records;
+static LeakSearch last;
 
 /* Not the trace's own hash: that changes when a library is unloaded. */
 static UWord key_of(const LiveBlock *block) {
@@ -72,7 +73,12 @@ static Int compare_records(const void *first, const void *second) {
                ?: compare_numbers(a->now.blocks, b->now.blocks) ?: compare_numbers(a->age, b->age);
 }
 
-void leak_search_run(LeakSearch *search, HeuristicSet heuristics) {
+const LeakSearch *leak_search_run(HeuristicSet heuristics) {
+    LeakSearch *search = &last;
+    if (search->records != NULL) {
+        VG_(deleteXA)(search->records);
+        inventory_free(&search->inventory);
+    }
     *search = (LeakSearch){.records = VG_(newXA)(VG_(malloc), "leaks.order", VG_(free), sizeof(LossRecord *))};
     inventory_take(&search->inventory);
     search_classify(&search->inventory, heuristics);
@@ -84,11 +90,15 @@ void leak_search_run(LeakSearch *search, HeuristicSet heuristics) {
         VG_(addToXA)(search->records, &record);
     VG_(setCmpFnXA)(search->records, compare_records);
     VG_(sortXA)(search->records);
+    return search;
 }
 
-void leak_search_free(LeakSearch *search) {
-    VG_(deleteXA)(search->records);
-    inventory_free(&search->inventory);
+const LeakSearch *leak_search_last(void) {
+    return last.records != NULL ? &last : NULL;
+}
+
+const LossRecord *loss_record_of(const LiveBlock *block) {
+    return VG_(HT_lookup)(records, key_of(block));
 }
 
 Bool loss_record_has(const LossRecord *record, LeakChanges changes) {

@@ -24,6 +24,7 @@ typedef struct LossRecord {
     const Trace *born; /* of its oldest block */
     ULong age;         /* of the same */
     LeakAmount now, before;
+    Bool is_suppressed; /* set by whoever reports the search */
     /* The block that says most, and the same among all that its blocks hold. Each may be NULL. */
     const LiveBlock *example, *held_example;
 } LossRecord;
@@ -35,9 +36,18 @@ typedef struct {
     LeakAmount by_heuristic[N_HEURISTICS];
 } LeakSearch;
 
-/* No client code may run between these two. */
-void leak_search_run(LeakSearch *search, HeuristicSet heuristics);
-void leak_search_free(LeakSearch *search);
+/* The result lasts until the next search. Once the client has run on, its blocks may have been freed. */
+const LeakSearch *leak_search_run(HeuristicSet heuristics);
+
+/* NULL before the first. */
+const LeakSearch *leak_search_last(void);
+
+static inline LossRecord *leak_search_record(const LeakSearch *search, Word index) {
+    return *(LossRecord **)VG_(indexXA)(search->records, index);
+}
+
+/* The record that a block of the last search belongs to. NULL if the block has since got another tensor. */
+const LossRecord *loss_record_of(const LiveBlock *block);
 
 /* Which records a report is about, by how they differ from the last search. The numbers are those of memcheck.h. */
 typedef enum { CHANGES_ANY, CHANGES_ADDED, CHANGES_CHANGED, CHANGES_NEW, N_LEAK_CHANGES } LeakChanges;

@@ -74,7 +74,7 @@ static const PointerVisitor *register_visitor;
 static void visit_register(ThreadId tid, const HChar *name, UWord value) {
     (void)tid, (void)name;
     if (span_holds(register_visitor->targets, value))
-        register_visitor->visit(value);
+        register_visitor->visit(value, 0);
 }
 
 void roots_scan(const PointerVisitor *visitor) {

@@ -21,7 +21,7 @@ static void add_unread(LiveBlock *block, LeakKind kind) {
     search.unread[search.n_unread++] = block;
 }
 
-static void read_all(void (*follow)(Addr pointer)) {
+static void read_all(void (*follow)(Addr pointer, Addr place)) {
     PointerVisitor visitor = {search.inventory->bounds, follow};
     while (search.n_unread > 0) {
         const LiveBlock *block = search.unread[--search.n_unread];
@@ -30,7 +30,8 @@ static void read_all(void (*follow)(Addr pointer)) {
 }
 
 /* A block that is only possibly lost waits, since a better pointer to it may yet turn up. */
-static void follow_from_reachable(Addr pointer) {
+static void follow_from_reachable(Addr pointer, Addr place) {
+    (void)place;
     LiveBlock *block = inventory_find(search.inventory, pointer);
     if (block == NULL)
         return;
@@ -46,7 +47,8 @@ static void follow_from_reachable(Addr pointer) {
         block->kind = LEAK_POSSIBLE;
 }
 
-static void follow_from_possible(Addr pointer) {
+static void follow_from_possible(Addr pointer, Addr place) {
+    (void)place;
     LiveBlock *block = inventory_find(search.inventory, pointer);
     if (block != NULL && block->kind == LEAK_DEFINITE)
         add_unread(block, LEAK_POSSIBLE);
@@ -60,7 +62,8 @@ Bool live_block_says_more(const LiveBlock *block, const LiveBlock *other) {
 }
 
 /* A block that was a holder before brings along what it held, and has been read. */
-static void follow_from_lost(Addr pointer) {
+static void follow_from_lost(Addr pointer, Addr place) {
+    (void)place;
     LiveBlock *block = inventory_find(search.inventory, pointer), *holder = search.holder;
     if (block == NULL || block->kind != LEAK_DEFINITE || block == holder)
         return;
@@ -123,4 +126,17 @@ void search_classify(Inventory *inventory, HeuristicSet heuristics) {
     find_holders(inventory);
     pages_close();
     VG_(free)(search.unread);
+}
+
+void search_visit_pointers(const PointerVisitor *visitor) {
+    Inventory inventory;
+    inventory_take(&inventory);
+    pages_open();
+    roots_scan(visitor);
+    for (SizeT i = 0; i < inventory.n_blocks; i++) {
+        const LiveBlock *block = &inventory.blocks[i];
+        words_scan((Span){block->start, block->start + block->size}, visitor);
+    }
+    pages_close();
+    inventory_free(&inventory);
 }

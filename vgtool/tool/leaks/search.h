@@ -4,8 +4,12 @@
 #define UNDEFGRIND_LEAKS_SEARCH_H
 
 #include "leaks/inventory.h"
+#include "leaks/words.h"
 
 void search_classify(Inventory *inventory, HeuristicSet heuristics);
+
+/* Visits the pointers in the roots, and then those in all live blocks, lost or not. */
+void search_visit_pointers(const PointerVisitor *visitor);
 
 /* Whether a reader learns more from being shown `block` than `other`, which may be NULL. */
 Bool live_block_says_more(const LiveBlock *block, const LiveBlock *other);

@@ -22,7 +22,7 @@ static void scan_pages(Addr start, Addr end) {
         for (; a < page_end; a += sizeof(Addr)) {
             Addr value = *(const Addr *)a;
             if (span_holds(targets, value) && is_defined(a))
-                current->visit(value);
+                current->visit(value, a);
         }
     }
 }

@@ -5,8 +5,8 @@
 #include "memory/owner.h"
 
 typedef struct {
-    Span targets; /* other values are of no interest */
-    void (*visit)(Addr pointer);
+    Span targets;                            /* other values are of no interest */
+    void (*visit)(Addr pointer, Addr place); /* the place is 0 for a register */
 } PointerVisitor;
 
 /* Takes any range that has shadow, between pages_open and pages_close. The visitor must not call this function. */

@@ -7,6 +7,7 @@
 #include "output/announce.h"
 #include "output/explain_leak.h"
 #include "output/json.h"
+#include "output/leak_tree.h"
 #include "output/report_file.h"
 #include "output/writers.h"
 
@@ -87,6 +88,8 @@ static void print_heuristics(const LeakSummary *now, LeakChanges changes) {
 }
 
 static void print_hint(const LeakTotals *totals, const LeakQuery *query, ULong blocks_in_use) {
+    if (query->tree_file != NULL)
+        return;
     if (query->shown == 0 && query->errors == 0 && blocks_in_use > totals->suppressed.blocks) {
         VG_(umsg)
         ("%s", query->is_from_gdb ? "To see details of leaked memory, give 'full' arg to leak_check\n"
@@ -144,21 +147,17 @@ static void write_totals(const LeakTotals *totals) {
 
 /* ---- Searches ---- */
 
-static void report_search(const LeakSearch *search, const LeakQuery *query) {
+void leak_check(const LeakQuery *query) {
+    const LeakSearch *search = leak_search_run(query->heuristics);
     LeakSummary now = {0};
     report_records(search, query, &now.totals);
+    if (query->tree_file != NULL)
+        leak_tree_write(search, query->tree_file);
     VG_(memcpy)(now.by_heuristic, search->by_heuristic, sizeof now.by_heuristic);
     write_totals(&now.totals);
     if (prints_summaries() || query->is_from_gdb)
         print_leak_summary(&now, query, search->inventory.n_blocks);
     last = now;
-}
-
-void leak_check(const LeakQuery *query) {
-    LeakSearch search;
-    leak_search_run(&search, query->heuristics);
-    report_search(&search, query);
-    leak_search_free(&search);
 }
 
 static void print_heap_summary_alone(void) {
@@ -175,6 +174,10 @@ void leak_check_at_exit(void) {
         return;
     counts_begin_scope(NULL); /* the test that ran last need not be the one that lost the blocks */
     LeakQuery query = leak_query_for(MAIN_THREAD, leak_options.at_exit, CHANGES_ANY);
+    if (leak_options.writes_tree) {
+        query.tree_file = leak_options.tree_file;
+        query.shown = 0;
+    }
     leak_check(&query);
 }
 
@@ -183,10 +186,6 @@ void leak_check_for_scope(ThreadId tid) {
     LeakQuery query = leak_query_for(tid, leak_options.at_exit, CHANGES_ADDED);
     query.shown = 0;
     query.errors &= 1 << LEAK_DEFINITE | 1 << LEAK_INDIRECT;
-    if (query.errors == 0)
-        return;
-    LeakSearch search;
-    leak_search_run(&search, query.heuristics);
-    report_records(&search, &query, NULL);
-    leak_search_free(&search);
+    if (query.errors != 0)
+        report_records(leak_search_run(query.heuristics), &query, NULL);
 }

@@ -1,4 +1,4 @@
-/* gdb's command leak_check, with the words that Memcheck takes. */
+/* gdb's commands about leaks, with the words that Memcheck takes. */
 #ifndef UNDEFGRIND_OUTPUT_LEAK_MONITOR_H
 #define UNDEFGRIND_OUTPUT_LEAK_MONITOR_H
 
@@ -6,5 +6,7 @@
 
 /* `rest` is the state of the VG_(strtok_r) that has taken the command's name. */
 void monitor_leak_check(ThreadId tid, HChar **rest);
+void monitor_block_list(HChar **rest);
+void monitor_who_points_at(ThreadId tid, HChar **rest);
 
 #endif

@@ -24,9 +24,13 @@ static const HChar help[] = "\n"
                             "        the same, as Memcheck spells it\n"
                             "  findings\n"
                             "        lists the findings so far, with their numbers of uses\n"
-                            "  leak_check [full*|summary] [kinds <set>|reachable|possibleleak*|definiteleak]\n"
+                            "  leak_check [full*|summary|xtleak] [kinds <set>|reachable|possibleleak*|definiteleak]\n"
                             "             [heuristics <set>] [increased*|changed|new|any] [unlimited*|limited <n>]\n"
                             "        searches for leaks now, with --check=leaks; * marks a default\n"
+                            "  block_list <number>[..<number>] [heuristics <set>] [unlimited*|limited <n>]\n"
+                            "        lists the blocks of these loss records of the last search\n"
+                            "  who_points_at <addr> [<len>]\n"
+                            "        lists the places that point into <len> (or 1) bytes\n"
                             "\n";
 
 typedef struct {
@@ -95,8 +99,8 @@ static void print_origin(ThreadId tid, AddressRange range) {
 }
 
 static Bool run_command(ThreadId tid, HChar *command) {
-    enum { AMBIGUOUS = -2, UNKNOWN, HELP, XB, GET_VBITS, ORIGIN, CHECK_MEMORY, FINDINGS, LEAK_CHECK };
-    const HChar *keywords = "help xb get_vbits origin check_memory findings leak_check";
+    enum { AMBIGUOUS = -2, UNKNOWN, HELP, XB, GET_VBITS, ORIGIN, CHECK_MEMORY, FINDINGS, LEAK_CHECK, BLOCKS, POINTERS };
+    const HChar *keywords = "help xb get_vbits origin check_memory findings leak_check block_list who_points_at";
     HChar *rest = NULL;
     AddressRange range;
     Int keyword = VG_(keyword_id)(keywords, VG_(strtok_r)(command, " ", &rest), kwd_report_duplicated_matches);
@@ -122,6 +126,12 @@ static Bool run_command(ThreadId tid, HChar *command) {
         break;
     case LEAK_CHECK:
         monitor_leak_check(tid, &rest);
+        break;
+    case BLOCKS:
+        monitor_block_list(&rest);
+        break;
+    case POINTERS:
+        monitor_who_points_at(tid, &rest);
         break;
     default:
         break;

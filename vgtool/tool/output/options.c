@@ -29,8 +29,8 @@ static MemcheckOption memcheck_options[] = {
     {"--leak-check-heuristics", NULL, NULL, .check = CHECK_LEAKS},
     {"--show-reachable", "no|yes", "no", .check = CHECK_LEAKS},
     {"--show-possibly-lost", "no|yes", "no", .check = CHECK_LEAKS},
-    {"--xtree-leak", "no|yes", "no", .check = 0},
-    {"--xtree-leak-file", NULL, NULL, .check = 0},
+    {"--xtree-leak", "no|yes", "no", .check = CHECK_LEAKS},
+    {"--xtree-leak-file", NULL, NULL, .check = CHECK_LEAKS},
     {"--undef-value-errors", "no|yes", "yes", .check = 0},
     {"--track-origins", "no|yes", "yes", .check = 0},
     {"--partial-loads-ok", "no|yes", "yes", .check = CHECK_BOUNDS},
@@ -102,6 +102,8 @@ void report_print_usage(void) {
         "    --leak-check-heuristics=<list>   all, none, or a list of stdstring, length64, newarray\n"
         "                                     and multipleinheritance [all]\n"
         "    --show-reachable=no|yes, --show-possibly-lost=no|yes  older ways to choose kinds\n"
+        "    --xtree-leak=no|yes              write the records for callgrind_annotate, not to the log [no]\n"
+        "    --xtree-leak-file=<file>         where [xtleak.kcg.%p]\n"
         "\n"
         "    With --check=bounds, these do:\n"
         "    --partial-loads-ok=no|yes        allow aligned loads that run over a block's end? [yes]\n"
