@@ -1,5 +1,7 @@
 #include "dwarf/language.h"
 
+#include "naming/library.h"
+
 static bool takes_all_for_c;
 
 void language_take_all_for_c(bool all_are_c) {
@@ -32,6 +34,6 @@ Language language_of_code(Code code) {
 
 bool name_is_library(Language language, const char *name) {
     if (language == LANGUAGE_RUST)
-        return starts_with_one_of(name, WORDS("std::", "core::", "alloc::", "hashbrown::", "__rustc::"));
-    return starts_with_one_of(name, WORDS("std::", "__gnu_cxx::", "Eigen::"));
+        return starts_with_one_of(name, WORDS(LANGUAGE_NAMESPACES_IN_RUST));
+    return starts_with_one_of(name, WORDS(LANGUAGE_NAMESPACES));
 }

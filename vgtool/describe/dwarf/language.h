@@ -17,7 +17,8 @@ Language language_of_code(Code code);
 /* While this is set, every language counts as C. Fingerprints of version 1 are made of the names that this gives. */
 void language_take_all_for_c(bool all_are_c);
 
-/* Whether a qualified name belongs to a library whose insides mean nothing to its users. */
+/* Whether a qualified name belongs to a library whose insides mean nothing to its users: one that
+   naming/library.h counts as a part of the language. */
 bool name_is_library(Language language, const char *name);
 
 #endif

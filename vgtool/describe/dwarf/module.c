@@ -3,6 +3,8 @@
 #include <dwarf.h>
 #include <gelf.h>
 
+#include "naming/library.h"
+
 static LIST(ElfModule *) modules;
 static char *debug_folders = ":.debug:/usr/lib/debug";
 
@@ -22,8 +24,7 @@ ElfModule *module_numbered(uint64_t number) {
 
 bool module_is_runtime(const ElfModule *module) {
     const char *slash = strrchr(module->path, '/');
-    return starts_with_one_of(slash, WORDS("/libc.so", "/libm.so", "/libstdc++.so", "/libc++.so", "/libc++abi.so",
-                                           "/libgcc_s.so", "/ld-linux", "/vgpreload_", "/undefgrind-"));
+    return slash != NULL && starts_with_one_of(slash + 1, WORDS(LANGUAGE_FILES));
 }
 
 static bool has_same_text(Elf *elf, ModuleFacts facts) {

@@ -33,7 +33,7 @@ static Bool origin_matches(const HChar *pattern, const CauseSite *cause_site) {
 /* malloc, operator new, and the standard library's allocators on the way to them. */
 static Bool only_allocates(const Frame *frame) {
     return object_is_preload(frame->object) || string_starts_with(frame->function, "operator new") ||
-           string_starts_with(frame->function, "std::") || string_starts_with(frame->function, "__gnu_cxx::");
+           function_is_standard(frame->function);
 }
 
 static Bool allocator_matches(const HChar *pattern, const CauseSite *cause_site) {

@@ -1,34 +1,34 @@
 #include "naming/frame_kind.h"
 
-#include "pub_tool_seqmatch.h"
-
 #include "base/buffer.h"
+#include "naming/library.h"
 
-static Bool matches_any(const HChar *string, const HChar *const *patterns) {
-    for (; string != NULL && *patterns != NULL; patterns++) {
-        if (VG_(string_match)(*patterns, string))
-            return True;
-    }
-    return False;
+static Bool starts_with_any(const HChar *string, const HChar *const *prefixes) {
+    while (*prefixes != NULL && !string_starts_with(string, *prefixes))
+        prefixes++;
+    return *prefixes != NULL;
 }
+#define STARTS_WITH_ANY(string, ...) starts_with_any(string, (const HChar *const[]){__VA_ARGS__, NULL})
 
 Bool object_is_preload(const HChar *object) {
-    return string_starts_with(string_base_name(object), "vgpreload_");
+    return string_starts_with(string_base_name(object), PRELOAD_FILE);
+}
+
+Bool function_is_standard(const HChar *function) {
+    return STARTS_WITH_ANY(function, STANDARD_NAMESPACES);
 }
 
 Bool frame_is_system(const Frame *frame) {
-    static const HChar *const folders[] = {"/lib/*", "/lib64/*", "/usr/lib/*", "/usr/lib64/*", NULL};
-    static const HChar *const libraries[] = {"libc.so*", "libstdc++.so*", "libc++*.so*", "ld-linux*", NULL};
-    static const HChar *const headers[] = {"/usr/include*", "/usr/lib/*", "*/include/c++/*", NULL};
-    static const HChar *const functions[] = {"std::*", "__gnu_cxx::*", "(below main)", NULL};
-    return object_is_preload(frame->object) || matches_any(frame->object, folders) ||
-           matches_any(string_base_name(frame->object), libraries) || matches_any(frame->directory, headers) ||
-           matches_any(frame->function, functions);
+    return STARTS_WITH_ANY(frame->object, SYSTEM_LIBRARY_FOLDERS) ||
+           STARTS_WITH_ANY(string_base_name(frame->object), RUNTIME_FILES) ||
+           STARTS_WITH_ANY(frame->directory, SYSTEM_HEADER_FOLDERS) ||
+           (frame->directory != NULL && VG_(strstr)(frame->directory, STANDARD_HEADER_FOLDER) != NULL) ||
+           function_is_standard(frame->function) || string_equals(frame->function, "(below main)");
 }
 
 Bool frame_is_interpreter(const Frame *frame) {
-    static const HChar *const objects[] = {"python", "python3*", "libpython3*", NULL};
-    return matches_any(string_base_name(frame->object), objects) ||
+    const HChar *file = string_base_name(frame->object);
+    return string_equals(file, "python") || STARTS_WITH_ANY(file, "python3", "libpython3") ||
            string_starts_with(frame->function, "_PyEval_EvalFrame");
 }
 

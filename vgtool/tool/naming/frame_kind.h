@@ -7,7 +7,10 @@
 /* `object` is a path, or NULL. */
 Bool object_is_preload(const HChar *object);
 
-/* The system's libraries and headers, and the preload. */
+/* Whether a demangled name, or NULL, is in the C++ library's namespaces. */
+Bool function_is_standard(const HChar *function);
+
+/* Whether the system provided the code, as naming/library.h defines that. */
 Bool frame_is_system(const Frame *frame);
 
 Bool frame_is_interpreter(const Frame *frame);

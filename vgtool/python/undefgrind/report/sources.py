@@ -9,8 +9,10 @@ from functools import cache
 from .records import Frame, Stacks
 from .text import printable
 
-_LIBRARY = re.compile(r"^/usr/(local/)?(include|lib)|/(site|dist)-packages/|/lib/python3|/include/c\+\+/|^<")
-_SYSTEM_OBJECT = re.compile(r"^(/usr)?/lib|(^|/)vgpreload_")
+# Whether a package manager put a file there, even under the root, as in a virtual environment. That takes in more than
+# the tool's own idea of the system's code, and it goes by paths alone, which the reports of every version have.
+_INSTALLED_SOURCE = re.compile(r"^/usr/(local/)?(include|lib)|/(site|dist)-packages/|/lib/python3|/include/c\+\+/|^<")
+_INSTALLED_OBJECT = re.compile(r"^(/usr)?/lib|(^|/)vgpreload_")
 
 
 def frames_of(stacks: Stacks) -> list[Frame]:
@@ -32,11 +34,11 @@ class Sources:
         return _below(self.root, path, directory) if path and "/vgpreload_" not in frame.get("object", "") else None
 
     def main_frame(self, stacks: Stacks, directory: str) -> Frame:
-        """The innermost frame in the project, or failing that the innermost outside the system's libraries."""
+        """The innermost frame in the project, or failing that the innermost that is not installed code."""
 
         def distance(frame: Frame) -> tuple[bool, bool]:
-            is_library = _LIBRARY.search(_recorded_path(frame)) or _SYSTEM_OBJECT.search(frame.get("object", ""))
-            return bool(is_library), "file" not in frame
+            source, program = _recorded_path(frame), frame.get("object", "")
+            return bool(_INSTALLED_SOURCE.search(source) or _INSTALLED_OBJECT.search(program)), "file" not in frame
 
         # A native frame of the project's is nearer to the bug than the Python line that called it. Outside the project,
         # the Python line says more than a framework's native frames do.
@@ -75,7 +77,7 @@ def _joined(directory: str, file: str) -> str:
 
 @cache
 def _below(root: str, path: str, directory: str) -> str | None:
-    if _LIBRARY.search(path):
+    if _INSTALLED_SOURCE.search(path):
         return None
     if not os.path.isabs(path):
         # A relative path may be the project's (from Python or -ffile-prefix-map) or the C library's. It counts as the
