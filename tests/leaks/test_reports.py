@@ -31,7 +31,7 @@ class TestNames:
         assert finding.origin["stack"] == finding["use"]["stack"]
         assert finding["message"].startswith("A heap block of type Frame (16 bytes) was not freed")
         [(file, line)] = marked(STEPS, "pixels")
-        assert f"(256 bytes), from {file}:{line}" in finding["text"]
+        assert f"of type char[256] (256 bytes), from {file}:{line}" in finding["text"]
 
     def test_the_class_of_an_object_that_a_base_pointer_held(self, run):
         assert at(run, "circle").origin["type"] == "Circle"

@@ -78,6 +78,7 @@ static void serve(void) {
         Code caller = take_code();
         Code jump = tail_call_between(inner, caller);
         wire_put_number(jump.module == caller.module ? jump.address : 0);
+        wire_put_number(tail_call_filler(inner) != NULL);
     } else if (kind == ASK_FRAME_MARKS || kind == ASK_VARIABLE_MARKS) {
         SiteMarks marks = take_marks_question(kind);
         wire_put(&marks, sizeof marks);
@@ -85,7 +86,7 @@ static void serve(void) {
         answer_python();
     } else {
         Question question = take_question();
-        (kind == ASK_KEY ? answer_key : answer_name)(&question);
+        (kind == ASK_KEY ? answer_key : kind == ASK_BLOCK ? answer_block : answer_name)(&question);
     }
 }
 

@@ -4,7 +4,7 @@
 #include "answer/wire.h"
 #include "object/fix.h"
 #include "object/source_names.h"
-#include "owner/owner.h"
+#include "owner/whole_block.h"
 #include "path/members.h"
 
 static void put_position(SourcePosition position) {
@@ -184,4 +184,17 @@ void answer_name(const Question *question) {
         wire_put_string(row->path);
         wire_put_string(row->type);
     }
+}
+
+void answer_block(const Question *question) {
+    language_take_all_for_c(false);
+    WholeBlock block = whole_block_find(*question);
+    Extent object = block.owner.object;
+    FoundObject found = {object.type != NULL ? OBJECT_IS_OWNER : OBJECT_IS_UNTYPED, block.owner,
+                         .path = {.root = object, .text = "", .pattern = ""}};
+    SourceNames names = source_names(&found, question);
+    wire_put_string(names.type ?: block.type_name);
+    wire_put_string(names.variable);
+    wire_put_number(object.type == NULL || object.length_bits == 8 * question->facts.size_bytes);
+    wire_put_number(block.owner.certain && (object.type == NULL || !object.type->ambiguous));
 }

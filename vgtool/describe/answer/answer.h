@@ -7,5 +7,6 @@
 void answer_frames(Code code);
 void answer_key(const Question *question);
 void answer_name(const Question *question);
+void answer_block(const Question *question);
 
 #endif

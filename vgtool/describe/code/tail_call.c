@@ -4,7 +4,21 @@
 
 enum { LONGEST_CHAIN = 3 };
 
-static bool is_allocator(const char *import) {
+const char *tail_call_filler(Code inner) {
+    static const char *const fillers[] = {"calloc", "strdup", "strndup"};
+    uint64_t start;
+    const char *symbol = inner.module != NULL && module_is_runtime(inner.module) ? module_symbol(inner, &start) : NULL;
+    for (size_t i = 0; symbol != NULL && i < COUNT_OF(fillers); i++) {
+        if (strstr(symbol, fillers[i]) != NULL)
+            return fillers[i];
+    }
+    return NULL;
+}
+
+static bool is_allocator(const char *import, Code inner) {
+    const char *filler = tail_call_filler(inner);
+    if (filler != NULL)
+        return equal(import, filler);
     return is_one_of(import, WORDS("malloc", "realloc", "memalign", "aligned_alloc", "posix_memalign")) ||
            starts_with_one_of(import, WORDS("_Znwm", "_Znam"));
 }
@@ -15,7 +29,7 @@ static bool arrives(const AsmInstruction *jump, Code inner, int chain) {
     Callee callee = instruction_callee(jump);
     Function *function = function_at(callee.code);
     if (function == NULL)
-        return module_is_runtime(inner.module) && is_allocator(callee.import);
+        return module_is_runtime(inner.module) && is_allocator(callee.import, inner);
     bool is_inner = function->module == inner.module && scope_covers(function_body(function), inner.address);
     return is_inner || (chain < LONGEST_CHAIN && only_jump_to(function, inner, chain + 1) != NULL);
 }

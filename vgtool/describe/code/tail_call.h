@@ -8,4 +8,7 @@
    has one jump that leads on to `inner`, returns that jump. Otherwise the result has no module. */
 Code tail_call_between(Code inner, Code caller);
 
+/* "calloc", "strdup" or "strndup", if `inner` is in that function of the runtime; else NULL. */
+const char *tail_call_filler(Code inner);
+
 #endif

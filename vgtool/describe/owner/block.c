@@ -210,19 +210,22 @@ static bool is_result(Evidence *evidence, const Question *question) {
     return at_entry || (result->kind == TYPE_POINTER && type_is_raw(type_target(result)));
 }
 
+BlockClues owner_gather_evidence(Evidence *evidence, const Question *question) {
+    BlockClues clues = {{NULL, 0}, NULL};
+    if (question->born.depth > 1 && is_result(evidence, question)) {
+        clues = (BlockClues){question->born.frames[1], add_library_frames(evidence, question)};
+        add_call_site(evidence, clues.call);
+        follow_allocation(evidence, question);
+    }
+    add_vtable(evidence, question);
+    return clues;
+}
+
 void owner_in_block(const Question *question, MemoryOwner *owner) {
     Evidence evidence = NO_EVIDENCE;
-    const char *container = NULL;
-    Code call = {NULL, 0};
-    if (question->born.depth > 1 && is_result(&evidence, question)) {
-        call = question->born.frames[1];
-        container = add_library_frames(&evidence, question);
-        add_call_site(&evidence, call);
-        follow_allocation(&evidence, question);
-    }
-    add_vtable(&evidence, question);
-    const PointerHolder *holder = owner_from_evidence(&evidence, question, call, 1, owner);
-    owner->name = container ?: holder != NULL ? holder->name : NULL;
+    BlockClues clues = owner_gather_evidence(&evidence, question);
+    const PointerHolder *holder = owner_from_evidence(&evidence, question, clues.call, 1, owner);
+    owner->name = clues.container ?: holder != NULL ? holder->name : NULL;
     evidence_free(&evidence);
 }
 

@@ -57,6 +57,25 @@ static void correct_placed_object(const Question *question, MemoryOwner *owner) 
         object->type = NULL;
 }
 
+/* owner_find sees the array behind the count of a new[] only if the size of its elements is a multiple of a word. */
+static void correct_counted_array(const Question *question, MemoryOwner *owner) {
+    if (!starts_with(question->allocator, "operator new[]") || question->facts.bit < 8 * WORD_BYTES ||
+        (owner->object.type != NULL && !type_is_class(owner->object.type)))
+        return;
+    Question at_first = *question;
+    at_first.facts.bit = 8 * WORD_BYTES;
+    at_first.read.depth = 0;
+    MemoryOwner first = owner_find(&at_first);
+    const Type *element = first.object.type;
+    uint64_t room = question->facts.size_bytes - WORD_BYTES;
+    if (element == NULL || !type_is_class(element) || first.object.start_bit != 8 * WORD_BYTES ||
+        element->size % WORD_BYTES == 0 || room % element->size != 0 || room == element->size)
+        return;
+    *owner = first;
+    owner->object = (Extent){type_array(element, room / element->size), 8 * WORD_BYTES, 8 * room};
+    owner->high = (int64_t)question->facts.size_bytes;
+}
+
 void owner_correct(const Question *question, MemoryOwner *owner) {
     if (question->stated_type != NULL)
         return;
@@ -65,6 +84,7 @@ void owner_correct(const Question *question, MemoryOwner *owner) {
     } else if (question->facts.storage == STORAGE_BLOCK) {
         correct_coroutine(question, owner);
         correct_placed_object(question, owner);
+        correct_counted_array(question, owner);
     } else if (question->facts.storage == STORAGE_FRAME || question->facts.storage == STORAGE_DYNAMIC) {
         owner_as_alloca(question, owner);
     }

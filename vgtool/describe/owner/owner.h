@@ -40,6 +40,14 @@ bool owner_as_read(const Question *question, MemoryOwner *owner);
    through a pointer to the class, or had as many bits written as the first element. */
 bool element_was_used(const Question *question, Extent array);
 
+typedef struct {
+    Code call;             /* of the allocator; it has no module if the block is not that call's result */
+    const char *container; /* the one on which the user's code called a library, or NULL */
+} BlockClues;
+
+/* Adds what the code around a block's allocation, and its vtable, say of it. */
+BlockClues owner_gather_evidence(Evidence *evidence, const Question *question);
+
 /* Sets the owner's type from the evidence, and returns its holder or NULL. The memory was allocated at `code`, in frame
    number `frame` of the allocation's stack. If no holder was seen, the variable that is declared on that line is
    taken, since the optimiser may have left it without a location. */

@@ -60,9 +60,10 @@ static UInt take_native_frames(Hashes *hashes, const Trace *trace, Bool own_code
         const Frame *frame = &frames.frames[i];
         if (trace->python != NULL && was_interpreter(frame))
             break;
-        Bool skipped = object_is_preload(frame->object) || (own_code_only && was_system(frame));
+        Bool skipped = frame->is_since_v1 || object_is_preload(frame->object) || (own_code_only && was_system(frame));
         for (UInt inner = 0; inner < i && frame->function != NULL; inner++)
-            skipped |= string_equals(frames.frames[inner].function, frame->function);
+            skipped |=
+                !frames.frames[inner].is_since_v1 && string_equals(frames.frames[inner].function, frame->function);
         if (!skipped) {
             take_frame(hashes, frame, True);
             taken++;

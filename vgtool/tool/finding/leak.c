@@ -21,14 +21,8 @@ static BlockName name_block(const LiveBlock *block) {
         object.label = region->label;
         object.type = region->type;
     }
-    Source source = source_of_unread(&object);
-    Name *name = naming_describe((Place){&source, 0});
-    named.type = name->type;
-    named.variable = name->variable;
-    named.is_whole = name->size_bytes == block->size;
-    named.certain = name->certain || name->type == NULL;
-    naming_free(name);
-    return named;
+    WholeName name = naming_describe_block(&object);
+    return (BlockName){block, NULL, name.type, name.variable, name.is_whole, name.certain};
 }
 
 static void describe(Leak *leak) {

@@ -24,7 +24,7 @@ typedef struct {
     const LiveBlock *block;
     const Tensor *tensor;
     const HChar *type, *variable;
-    Bool is_whole; /* the type is that of the whole block, not only of its start */
+    Bool is_whole; /* the type is that of the whole block, not only of a part */
     Bool certain;
 } BlockName;
 

@@ -9,6 +9,7 @@
 
 #include "base/hash.h"
 #include "naming/describer.h"
+#include "naming/frame_kind.h"
 #include "naming/modules.h"
 
 enum { DEEPEST_INLINING = 128, MOST_TAIL_CALLS = 3 };
@@ -36,7 +37,7 @@ const HChar *frame_symbol(DiEpoch epoch, Addr ip) {
 
 Bool frame_is_replacement(DiEpoch epoch, Addr ip) {
     const HChar *object;
-    return VG_(get_objname)(epoch, ip, &object) && VG_(strstr)(object, "/vgpreload_") != NULL;
+    return VG_(get_objname)(epoch, ip, &object) && object_is_preload(object);
 }
 
 Frame frame_from_answer(DiEpoch epoch, Addr ip) {
@@ -109,12 +110,16 @@ static void add_tail_calls(XArray *all, DiEpoch epoch, Addr inner, Addr caller, 
     question_add(addresses, sizeof addresses);
     question_ask();
     ULong answer = answer_number();
+    Bool is_to_filler = answer_number() != 0;
     if (answer == 0)
         return;
     Addr jump = caller - addresses[1].address + answer;
+    Word first = VG_(sizeXA)(all);
     if (most > 1)
         add_tail_calls(all, epoch, inner, jump, most - 1);
     add_frames(all, epoch, jump);
+    for (Word i = first; i < VG_(sizeXA)(all); i++)
+        ((Frame *)VG_(indexXA)(all, i))->is_since_v1 = is_to_filler;
 }
 
 Frames naming_frames(const Trace *trace) {

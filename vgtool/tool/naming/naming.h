@@ -21,6 +21,7 @@ typedef struct {
     UInt line;           /* 0 if unknown */
     const HChar *object; /* the full path of the program or library */
     Bool inlined;        /* the next frame is the function that this one was inlined into, at the same ip */
+    Bool is_since_v1;    /* of a tail call that release 0.1.0 did not find, so that its fingerprints lack the frame */
 } Frame;
 
 typedef struct {
@@ -157,6 +158,16 @@ typedef struct {
 Name *naming_describe(Place place);
 
 void naming_free(Name *name);
+
+/* What a block is as a whole. The strings live for the whole run. */
+typedef struct {
+    const HChar *type, *variable;
+    Bool is_whole; /* False if the type leaves out a header, the links of a node, or a payload */
+    Bool certain;
+} WholeName;
+
+/* This asks the describer too. */
+WholeName naming_describe_block(const Object *block);
 
 /* A sentence that says which names are missing and why, or NULL while the describer has answered every question. It
    changes when the describer is given up for good. */

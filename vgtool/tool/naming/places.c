@@ -135,6 +135,19 @@ Name *naming_describe(Place place) {
     return name;
 }
 
+WholeName naming_describe_block(const Object *block) {
+    Source source = source_of_unread(block);
+    WholeName name = {.certain = True};
+    if (place_ask(ASK_BLOCK, (Place){&source, 0}, NULL)) {
+        name.type = answer_string();
+        name.variable = answer_string();
+        name.is_whole = answer_number() != 0;
+        name.certain = answer_number() != 0;
+    }
+    name.variable = block->label ?: name.variable;
+    return name;
+}
+
 void naming_free(Name *name) {
     if (name->members != NULL)
         VG_(free)(name->members);

@@ -8,6 +8,7 @@
      ASK_TAIL_CALL two: neighbours on an allocation's stack, the inner first
      ASK_KEY      a place
      ASK_NAME     a place
+     ASK_BLOCK    a place, whose bit does not matter
      ASK_FRAME_MARKS    a CodeAddress, the number of inlined calls inside the frame, and whether it is the stack's top
      ASK_VARIABLE_MARKS a CodeAddress in its function, its line and its name
      ASK_PYTHON   a PythonSpan, and the absolute path of its file
@@ -17,12 +18,14 @@
 
    answer
      ASK_FRAMES   a list of frames, innermost first
-     ASK_TAIL_CALL the address of a jump between them in the outer one's module, or 0
+     ASK_TAIL_CALL the address of a jump between them in the outer one's module, or 0; and whether the inner one
+                  returns a block that it has filled
      ASK_KEY      a KeyAnswer for the owner, and one for the object
      ASK_NAME     for the owner: whether it is padding, the first OWNER_STRINGS of NameString, and the declaration;
                   for the object: NameFacts, all of NameString, the declaration, a list of at most two frames (the
                   members to fix), a list of at most one (their maker), and a list of members (MemberFacts, path, type)
    declaration    a list of at most two frames
+     ASK_BLOCK    the type, the variable, whether the type covers the whole block, and whether it is certain
      ASK_*_MARKS  SiteMarks
      ASK_PYTHON   PythonFacts, the text of the line, and the target of the assignment
    frame      line, function, file, directory */
@@ -39,6 +42,7 @@ typedef enum {
     ASK_TAIL_CALL,
     ASK_KEY,
     ASK_NAME,
+    ASK_BLOCK,
     ASK_FRAME_MARKS,
     ASK_VARIABLE_MARKS,
     ASK_PYTHON

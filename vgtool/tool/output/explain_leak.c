@@ -40,9 +40,9 @@ static void add_block(Buffer *out, const BlockName *name) {
     buffer_add(out, name->block->is_chunk ? "a pool's block" : "a heap block");
     if (name->type != NULL && name->is_whole)
         VG_(xaprintf)(out, " %s type %s", name->certain ? "of" : "that is probably of", name->type);
-    else if (name->type != NULL)
-        VG_(xaprintf)(out, " that %sstarts with type %s", name->certain ? "" : "probably ", name->type);
     VG_(xaprintf)(out, " (%'lu byte%s)", name->block->size, name->block->size == 1 ? "" : "s");
+    if (name->type != NULL && !name->is_whole)
+        VG_(xaprintf)(out, " %swith an object of type %s", name->certain ? "" : "probably ", name->type);
 }
 
 static void note(Finding *finding, Buffer *out) {
