@@ -124,7 +124,7 @@ def test_xml_has_the_same_findings(checked):
 
 def test_memcheck_agrees(program, tmp_path):
     xml = tmp_path / "memcheck.xml"
-    run_command(valgrind(), "--xml=yes", f"--xml-file={xml}", "--leak-check=no", program, "as in Memcheck")
+    run_command(valgrind(), "--xml=yes", f"--xml-file={xml}", "--freelist-vol=100000000", program, "as in Memcheck")
     errors = set()
     for error in ET.parse(xml).getroot().findall("error"):
         frames = [frame for frame in error.find("stack") if frame.findtext("file") == SOURCE.name]
@@ -252,7 +252,7 @@ class TestByDefault:
         assert len(run.findings) == len(messages), run.stderr
 
     def test_the_check_is_off(self, program):
-        run = run_tool(program, "as in Memcheck", options=["--show-mismatched-frees=yes"])
+        run = run_tool(program, "as in Memcheck", options=["--show-mismatched-frees=yes", "--freelist-vol=100000000"])
         assert {finding["kind"] for finding in run.findings} <= {"UninitCondition", "SyscallParam"}
         assert "unless you add --check=bounds" in run.stderr
 

@@ -68,9 +68,13 @@ BUG write_freed() {
 }
 
 BUG read_freed_mapping() {
-    char *huge = (char *)malloc(64 << 20);
+    char *huge = (char *)malloc(48 << 20);
     KEEP(huge);
     free(huge);
+    for (int i = 0; i < 3; i++) {
+        char *volatile other = (char *)malloc(3 << 20);
+        free(other);
+    }
     sink = ((volatile char *)huge)[40 << 20]; // USE read_freed_mapping
 }
 
@@ -195,6 +199,14 @@ BUG correct() {
         block = (char *)realloc((void *)block, size + 1);
         block[size] = 1;
         free((void *)block);
+    }
+    /* Slabs of several sizes fill up side by side. */
+    static long *neighbours[9000];
+    for (int i = 0; i < 9000; i++)
+        neighbours[i] = (long *)calloc(i % 9 != 0 ? 3 : 25 + i % 100, sizeof(long));
+    for (long *block : neighbours) {
+        branch_on(block[0] + block[2]);
+        free(block);
     }
     char *text = new char[400]();
     memset(text, 'x', 390);

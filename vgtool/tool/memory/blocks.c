@@ -199,7 +199,7 @@ Bool blocks_free(Addr a, const Trace *freed, BlockExtent *block) {
     block->has_regions = record->has_regions;
     if (block->size >= MAPPED_MIN_BYTES)
         core_release_pages(VG_PGROUNDUP(a), VG_PGROUNDDN(a + block->size) - VG_PGROUNDUP(a));
-    quarantine_add(a, block->size, block->capacity);
+    quarantine_add(block, block->size < MAPPED_MIN_BYTES);
     return True;
 }
 

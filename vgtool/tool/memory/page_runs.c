@@ -12,7 +12,7 @@
 enum {
     ARENA_BYTES = 4 * PAGE_RUN_MOST_BYTES,
     /* Spare runs beyond this give their memory back. */
-    MOST_RESIDENT_SPARE_BYTES = 8 << 20,
+    MOST_RESIDENT_SPARE_BYTES = 2 << 20,
     /* Sizes rise by quarters of a power of two. */
     N_CLASSES = 4 * 64,
 };

@@ -2,7 +2,7 @@
 #ifndef UNDEFGRIND_MEMORY_QUARANTINE_H
 #define UNDEFGRIND_MEMORY_QUARANTINE_H
 
-#include "pub_tool_basics.h"
+#include "memory/blocks.h"
 
 /* --freelist-vol and --freelist-big-blocks, or -1 where none was given. */
 extern Long quarantine_most_bytes, quarantine_big_block_bytes;
@@ -11,8 +11,8 @@ extern Long quarantine_most_bytes, quarantine_big_block_bytes;
 void quarantine_init(void (*release)(Addr start));
 
 /* Older blocks leave to make room: the big ones first, and no small one for the sake of a big one. So the newest block
-   always stays, whatever its size. `capacity` is its size with its slack. */
-void quarantine_add(Addr start, SizeT size, SizeT capacity);
+   always stays, whatever its size. `has_pages` is False if its memory has been given back to the kernel. */
+void quarantine_add(const BlockExtent *block, Bool has_pages);
 
 void quarantine_empty(void);
 

@@ -75,6 +75,7 @@ static Slab *blank_slab(void) {
         /* Vector code reads a little past both ends of a block. */
         next = VG_ROUNDUP(arena + 1, SLAB_BYTES);
         arena_end = arena + ARENA_BYTES - 1;
+        bounds_mark_unowned(next - VKI_PAGE_SIZE, VKI_PAGE_SIZE);
     }
     slab = slab_at[next / SLAB_BYTES] = VG_(malloc)("undefgrind.slab", sizeof *slab);
     slab->start = next;
@@ -94,14 +95,12 @@ static void order_free_cells(Slab *slab) {
             slab->free_cells[--place] = cell;
 }
 
-static Slab *add_slab(UInt size_class, UInt cell_bytes, SizeT slack) {
+static Slab *add_slab(UInt size_class, UInt cell_bytes) {
     Slab *slab = blank_slab();
     if (slab == NULL)
         return NULL;
     tl_assert(size_class < N_CLASSES && cell_bytes % 16 == 0);
-    /* What lies before a slab is the slack of another, or at least a page that is left unused. */
-    SizeT before = VG_MIN(slack, VKI_PAGE_SIZE);
-    bounds_mark_unowned(slab->start - before, before + SLAB_BYTES);
+    bounds_mark_unowned(slab->start, SLAB_BYTES);
     slab->size_class = size_class;
     slab->cell_bytes = cell_bytes;
     slab->reciprocal = 0xFFFFFFFFU / cell_bytes + 1;
@@ -122,7 +121,7 @@ Bool slabs_take(SizeT size, SizeT slack, SizeT alignment, Cell *cell) {
     UInt size_class = class_of(VG_ROUNDUP(size + slack, alignment), &cell_bytes);
     Slab *slab = with_room[size_class];
     if (UNLIKELY(slab == NULL))
-        slab = add_slab(size_class, cell_bytes, slack);
+        slab = add_slab(size_class, cell_bytes);
     if (UNLIKELY(slab == NULL))
         return False;
     *cell = cell_of(slab, slab->free_cells[--slab->n_free]);
