@@ -87,7 +87,18 @@ APART void read_second_int(const void *memory) {
     USE(static_cast<const int *>(memory)[opaque(1)]); // field=Resize::lost
 }
 
+FORGETFUL(Blur);
+FORGETFUL(Sharpen);
+struct Filter {
+    int id = 0;
+    std::variant<int, Blur, Sharpen> kind{std::in_place_type<Sharpen>};
+};
+APART void apply(const Filter *filter) {
+    USE(std::get_if<Sharpen>(&filter->kind)->lost); // path=kind.lost field=Sharpen::lost
+}
+
 APART void variants() {
+    apply(new Filter);
     auto step = std::make_unique<std::variant<Crop, Resize>>(std::in_place_type<Resize>);
     void *volatile memory = step.get();
     read_second_int(memory);

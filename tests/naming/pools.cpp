@@ -183,6 +183,56 @@ APART void behind_a_pimpl() {
     widget.paint();
 }
 
+// Nothing marks these arrays as storage, and optimised code keeps no trace of the cast.
+struct Door {
+    struct Lock { int turns = 1; bool open; long code = 1; };
+    APART Door() { new (bytes) Lock; }
+    Lock &lock() { return *reinterpret_cast<Lock *>(bytes); }
+    APART void knock() {
+        USE(lock().open); // field=Door::Lock::open
+    }
+    char bytes[32];
+};
+struct Window {
+    struct Blind { int slats = 1, angle; long length = 1; };
+    APART Window() { new (words) Blind; }
+    Blind *blind() { return reinterpret_cast<Blind *>(words); }
+    APART void shade() {
+        USE(blind()->angle); // field=Window::Blind::angle
+    }
+    void *words[4];
+};
+
+APART void in_plain_arrays() {
+    (new Door)->knock();
+    Window window;
+    window.shade();
+}
+
+// Optimised code gives one stack slot to both temporaries, and to the variable that is declared after them.
+struct Margin { APART Margin() : top(1), rest(0) {} int top, left; long rest; };
+struct Border { APART Border() : width(1), rest(0) {} int width, style; long rest; };
+struct Colour { APART Colour() : r(0), g(0), b(0), a(0) {} int r, g, b, a; };
+struct Style {
+    Margin margin;
+    Border border;
+    APART void set(const Border &other) { border = other; }
+};
+APART void restyle(Style *style) {
+    style->margin = Margin();
+    style->set(Border());
+    Colour colour;
+    escape(&colour);
+}
+
+APART void from_temporaries() {
+    Style *style = static_cast<Style *>(calloc(1, sizeof(Style)));
+    restyle(style);
+    USE(style->margin.left);  // variable= field=Margin::left size=16
+    USE(style->border.style); // variable= field=Border::style size=16
+    free(style);
+}
+
 struct Label {
     int length;
     char text[12];
@@ -211,6 +261,8 @@ int main() {
     in_cells();
     in_a_slab();
     behind_a_pimpl();
+    in_plain_arrays();
+    from_temporaries();
     bytes_stay_bytes();
     in_an_alloca_block();
 }

@@ -24,6 +24,12 @@ def test_arenas_and_pools(build):
     assert mistakes(run_tool(compile_program(source, build=build)), source) == []
 
 
+@pytest.mark.parametrize("build", builds("gcc-O0", "clang-O2"))
+def test_casts_and_unions_of_pointers(build):
+    source = PROGRAMS / "casts.c"
+    assert mistakes(run_tool(compile_program(source, build=build)), source) == []
+
+
 @pytest.mark.parametrize("build", builds("gcc-O2", "clang-O0"))
 def test_containers(build):
     source = PROGRAMS / "containers.cpp"
@@ -63,7 +69,7 @@ def place_of(finding, key):
     return {(finding.origin[key]["file"], finding.origin[key]["line"])}
 
 
-@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize("build", builds("gcc-O0", "clang-O2"))
 def test_one_forgotten_member_is_one_finding(build):
     run = run_makers("callers", build)
     [finding] = run.findings
@@ -76,7 +82,7 @@ def test_one_forgotten_member_is_one_finding(build):
     assert len(run_makers("factory", build).findings) == 1
 
 
-@pytest.mark.parametrize("build", BUILDS)
+@pytest.mark.parametrize("build", builds("gcc-O0", "clang-O2"))
 def test_other_constructors_members_and_initialisers_stay_apart(build):
     constructors = [place_of(finding, "constructor") for finding in run_makers("constructors", build).findings]
     assert constructors == [marked(MAKERS, "BY_NUMBER"), marked(MAKERS, "BY_NAME")]

@@ -5,6 +5,7 @@
 #include "object/fix.h"
 #include "object/source_names.h"
 #include "owner/whole_block.h"
+#include "path/address.h"
 #include "path/members.h"
 
 static void put_position(SourcePosition position) {
@@ -35,13 +36,14 @@ static bool has_other_language(CallStack stack) {
    suppressions refer to. This starts on that answer. */
 static MemoryOwner begin_with_owner(const Question *question) {
     language_take_all_for_c(true);
+    content_begin_guessing();
     return owner_find(question);
 }
 
 /* Goes on to the second answer, which findings show. */
 static FoundObject refine(MemoryOwner owner, const Question *question) {
     language_take_all_for_c(false);
-    if (has_other_language(question->born) || has_other_language(question->read))
+    if (content_end_guessing() || has_other_language(question->born) || has_other_language(question->read))
         owner = owner_find(question);
     owner_correct(question, &owner);
     return object_in(owner, question);

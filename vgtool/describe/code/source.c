@@ -89,7 +89,7 @@ const char *source_line(SourcePosition position) {
     return map_get(&lines, key);
 }
 
-static const char *users_line(CallStack stack) {
+const char *source_users_line(CallStack stack) {
     for (size_t i = 0; i < stack.depth; i++) {
         if (stack.frames[i].module == NULL || module_is_runtime(stack.frames[i].module))
             continue;
@@ -106,15 +106,29 @@ static bool continues_identifier(char c) {
     return isalnum((unsigned char)c) || c == '_';
 }
 
-bool line_mentions(const char *line, const char *identifier) {
+/* Returns the end of the first whole occurrence at or after `from`, or NULL. */
+static const char *find_identifier(const char *line, const char *from, const char *identifier) {
     if (identifier == NULL || *identifier == '\0')
-        return false;
-    for (const char *at = line; (at = strstr(at, identifier)) != NULL; at++)
+        return NULL;
+    for (const char *at = from; (at = strstr(at, identifier)) != NULL; at++)
         if ((at == line || !continues_identifier(at[-1])) && !continues_identifier(at[strlen(identifier)]))
+            return at + strlen(identifier);
+    return NULL;
+}
+
+bool line_mentions(const char *line, const char *identifier) {
+    return find_identifier(line, line, identifier) != NULL;
+}
+
+bool line_reads(const char *line, const char *identifier) {
+    for (const char *end = line; (end = find_identifier(line, end, identifier)) != NULL;) {
+        const char *next = end + strspn(end, " \t");
+        if (next[0] != '=' || next[1] == '=')
             return true;
+    }
     return false;
 }
 
 bool source_mentions(CallStack stack, const char *identifier) {
-    return identifier != NULL && line_mentions(users_line(stack), identifier);
+    return identifier != NULL && line_mentions(source_users_line(stack), identifier);
 }

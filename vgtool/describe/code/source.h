@@ -25,6 +25,12 @@ const char *source_line(SourcePosition position);
 
 bool line_mentions(const char *line, const char *identifier);
 
+/* The same, but not as the target of an assignment. */
+bool line_reads(const char *line, const char *identifier);
+
+/* The text of the innermost line of the user's code on a stack. */
+const char *source_users_line(CallStack stack);
+
 /* Whether the innermost line of the user's code on a stack has this identifier. False if the file cannot be read. */
 bool source_mentions(CallStack stack, const char *identifier);
 

@@ -39,8 +39,9 @@ static void note_view(PointerSearch *search, ViewKind kind, const Type *type, ui
 }
 
 /* The pointer `value` is at an address, in code of the given routine. */
-static void note_stored(PointerSearch *search, TypedAddress address, uint64_t value, const CodeScope *routine) {
-    AddressContent content = content_at(address);
+static void note_stored(PointerSearch *search, TypedAddress address, uint64_t value, Code code,
+                        const CodeScope *routine) {
+    AddressContent content = content_used_by(address, code);
     if (content.type->kind != TYPE_POINTER)
         return;
     const Variable *variable = content.is_part ? NULL : address.variable;
@@ -82,7 +83,7 @@ static void note_variables(PointerSearch *search, Function *function, Code code,
         if (!is_object) {
             TypedAddress address = {type, (int64_t)location->piece_start, .name = variable->name ?: "__",
                                     .variable = variable};
-            note_stored(search, address, value, variable->scope->routine);
+            note_stored(search, address, value, code, variable->scope->routine);
         } else if (location->piece_size == 0 && (type->kind == TYPE_ARRAY || type_is_class(type))) {
             note_view(search, VIEW_OBJECT, type, value);
             if (!variable->is_parameter && type->size == 0)
@@ -95,7 +96,7 @@ static void note_variables(PointerSearch *search, Function *function, Code code,
 
 static void note_store(PointerSearch *search, Function *function, Code code, TypedAddress address, uint64_t value,
                        PointerExit *exit) {
-    note_stored(search, address, value, function_routine_at(function, code.address));
+    note_stored(search, address, value, code, function_routine_at(function, code.address));
     const Variable *variable = address.variable;
     if (variable != NULL && variable->argument_register != NO_REGISTER && !address.in_frame && address.offset == 0 &&
         address.type->kind == TYPE_POINTER) {
@@ -187,7 +188,7 @@ static void note_returned_pair(PointerSearch *search, Function *function, const 
         uint64_t value = pointers->registers[word == 0 ? RESULT_REGISTER : SECOND_RESULT_REGISTER];
         TypedAddress member = {type, .offset = word * WORD_BYTES};
         if (value != 0 && content_at(member).type->kind == TYPE_POINTER) {
-            note_stored(search, member, value, function_body(function));
+            note_stored(search, member, value, (Code){NULL, 0}, function_body(function));
             exit->second_result = word == 1 ? value : exit->second_result;
         }
     }

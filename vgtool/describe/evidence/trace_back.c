@@ -67,8 +67,8 @@ static TypedAddress trace_operand(Function *function, const AsmInstruction *at, 
     return address;
 }
 
-static TypedAddress pointed_to_by(TypedAddress holder) {
-    AddressContent content = content_at(holder);
+static TypedAddress pointed_to_by(TypedAddress holder, Code code) {
+    AddressContent content = content_used_by(holder, code);
     if (content.type->kind != TYPE_POINTER)
         return unknown;
     bool is_variable = !content.is_part && !holder.name_is_pointer;
@@ -88,7 +88,7 @@ static TypedAddress variable_in_register(Function *function, Code code, int reg)
         TypedAddress address = {variable_type(function, variable), (int64_t)location->piece_start,
                                 .name = variable->name, .variable = variable};
         if (location->kind == LOCATION_IS_VALUE)
-            address = pointed_to_by(address);
+            address = pointed_to_by(address, code);
         else if (address.type->kind != TYPE_ARRAY && (!type_is_class(address.type) || location->piece_size != 0))
             continue;
         address.offset -= location->offset;
@@ -120,7 +120,7 @@ static TypedAddress trace_value(Function *function, const AsmInstruction *at, co
     if (operand->kind == OPERAND_REGISTER)
         return trace_register(function, at, operand->reg, chain);
     TypedAddress holder = trace_operand(function, at, operand, chain);
-    TypedAddress address = pointed_to_by(holder);
+    TypedAddress address = pointed_to_by(holder, at->code);
     if (is_traced(address) || !holder.in_frame || holder.is_indexed || chain > LONGEST_CHAIN)
         return address;
     TypedAddress behind = variable_behind(function, at->code, holder.slot);
@@ -141,7 +141,7 @@ static TypedAddress trace_call(Function *function, const AsmInstruction *call, i
             break;
         if (at->operation == OP_MOVE && at->target.kind == OPERAND_MEMORY && at->right.kind == OPERAND_REGISTER &&
             at->right.reg == RESULT_REGISTER && at->right.size == WORD_BYTES)
-            return pointed_to_by(trace_operand(function, at, &at->target, chain + 2));
+            return pointed_to_by(trace_operand(function, at, &at->target, chain + 2), at->code);
     }
     return (TypedAddress){type, .name_is_pointer = true};
 }

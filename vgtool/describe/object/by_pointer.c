@@ -65,6 +65,33 @@ static void try_start(Placement *placement, int64_t access_start, int64_t offset
     }
 }
 
+/* A compiler may move a part of an array's offset into the index, so that the displacement points at an earlier member.
+   Returns the offset of the one array that the line reads instead, or else the offset that it is given. */
+static int64_t offset_of_indexed(const Question *question, const MemoryAccess *access, const Type *class,
+                                 int64_t offset) {
+    const char *line = source_users_line(question->read);
+    const ClassField *only = NULL;
+    FOR_EACH(field, layout_of(class)->fields) {
+        if (!line_reads(line, field->name))
+            continue;
+        if ((uint64_t)(8 * offset) - field->start_bit < field->length_bits)
+            return offset;
+        if (field->type->kind != TYPE_ARRAY || type_innermost(field->type)->size != (uint64_t)access->width)
+            continue;
+        if (only != NULL)
+            return offset;
+        only = field;
+    }
+    return only != NULL ? (int64_t)only->start_bit / 8 : offset;
+}
+
+/* Whether the access ends where a member does, as a piece of a copy of the whole object would. */
+static bool ends_with_member(const Type *class, int64_t offset, const MemoryAccess *access) {
+    int64_t end_bit = 8 * (offset + access->width);
+    Extent last = path_to((Extent){class, 0, 8 * class->size}, end_bit - 1, NULL).leaf;
+    return access->width == WORD_BYTES && last.start_bit + (int64_t)last.length_bits == end_bit;
+}
+
 /* `is_index_within` says that a callee added an index to the address, which must then be that of an array. */
 static bool place(const Question *question, const MemoryAccess *access, TypedAddress address, bool is_index_within,
                   Sighting *sighting) {
@@ -74,12 +101,16 @@ static bool place(const Question *question, const MemoryAccess *access, TypedAdd
         return false;
     bool is_in_neighbour = address.offset < 0 || (address.offset >= size && layout_flexible_field(class) == NULL);
     int64_t offset = is_in_neighbour ? (address.offset % size + size) % size : address.offset;
+    if (address.is_indexed && !is_index_within)
+        offset = offset_of_indexed(question, access, class, offset);
     MemberPath accessed = path_to((Extent){class, 0, 8 * MAX(size, offset + WORD_BYTES)}, 8 * offset, NULL);
     bool is_exact = accessed.leaf.start_bit == 8 * offset && accessed.leaf.length_bits == 8 * (uint64_t)access->width;
     /* What lies behind an object may be its payload, and not another of its kind. */
-    if (!fits_member(&accessed, offset, access) ||
-        (is_in_neighbour && !address.is_indexed && access->width < 2 * WORD_BYTES &&
-         (!is_exact || accessed.is_padding)))
+    bool may_be_payload =
+        is_in_neighbour && !address.is_indexed && access->width < 2 * WORD_BYTES && (!is_exact || accessed.is_padding);
+    bool may_be_copy = may_be_payload && offset + access->width <= size && ends_with_member(class, offset, access) &&
+                       access->instruction != NULL && access->instruction->operation == OP_MOVE;
+    if (!fits_member(&accessed, offset, access) || (may_be_payload && !may_be_copy))
         return false;
 
     /* An optimised loop may keep a member's offset in its index, so that the displacement misleads. */
@@ -100,15 +131,16 @@ static bool place(const Question *question, const MemoryAccess *access, TypedAdd
         for (int64_t i = 0; i < n_indices; i++)
             try_start(&placement, start, offset + i * stride, is_only);
     }
-    bool is_guess = access->width == 0 && !is_only;
+    bool is_guess = (access->width == 0 && !is_only) || may_be_copy;
     if (placement.n_plausible == 0 || placement.is_tied ||
         (is_guess && !sighting_fits_writes(question, &placement.best)))
         return false;
     *sighting = placement.best;
     bool saw_every_index =
         !has_index || (accessed.axes[0].count <= MOST_INDICES && layout_flexible_field(class) == NULL);
-    sighting->certain = placement.n_plausible == 1 && saw_every_index && sighting_fits_writes(question, sighting);
-    if (address.is_indexed && !has_index)
+    sighting->certain =
+        placement.n_plausible == 1 && saw_every_index && !may_be_copy && sighting_fits_writes(question, sighting);
+    if ((address.is_indexed && !has_index) || is_in_neighbour)
         sighting->certain &=
             sighting->member.field != NULL && source_mentions(question->read, sighting->member.field->name);
     return !is_guess || placement.n_plausible == 1;

@@ -43,7 +43,7 @@ static void try_start(LineSearch *search, const Type *class, int64_t offset) {
 static void try_members(LineSearch *search, const Type *class, const Type *part, int64_t offset, int depth) {
     FOR_EACH(field, layout_of(part)->fields) {
         if (field->is_bit_field || depth > DEEPEST_MEMBER ||
-            (field->name != NULL && !line_mentions(search->line, field->name)))
+            (field->name != NULL && !line_reads(search->line, field->name)))
             continue;
         int64_t start = offset + (int64_t)field->start_bit / 8;
         if (type_is_class(field->type))
@@ -54,6 +54,14 @@ static void try_members(LineSearch *search, const Type *class, const Type *part,
     }
 }
 
+/* As in `impl().count`, where the function is a cast that left no code. */
+static void try_results(LineSearch *search, const Type *class, int depth) {
+    FOR_EACH_CHILD(child, (Dwarf_Die *)&class->die) {
+        if (dwarf_tag(&child) == DW_TAG_subprogram && line_mentions(search->line, dwarf_diename(&child)))
+            try_class(search, type_of(class->module, &child), depth + 1);
+    }
+}
+
 /* Also tries what the type points to, and the arguments of its template. */
 static void try_class(LineSearch *search, const Type *class, int depth) {
     for (int i = 0; i < DEEPEST_MEMBER && class->kind == TYPE_POINTER; i++)
@@ -61,8 +69,10 @@ static void try_class(LineSearch *search, const Type *class, int depth) {
     class = type_innermost(class);
     if (!type_is_class(class) || depth > DEEPEST_MEMBER || !map_add(&search->tried, (uint64_t) class->die.addr))
         return;
-    if (!type_is_library(class))
+    if (!type_is_library(class)) {
         try_members(search, class, class, 0, depth);
+        try_results(search, class, depth);
+    }
     TypeArguments arguments = template_arguments(class);
     FOR_EACH(argument, arguments) {
         try_class(search, *argument, depth + 1);
@@ -75,9 +85,9 @@ static void try_class_of(LineSearch *search, ElfModule *module, const CodeScope 
         try_class(search, type_from(module, &class), 1);
 }
 
-/* Finds `Name *)` and `Name *>`. */
+/* Finds `Name *)` and `Name *>`, and the same with `&`. */
 static void try_casts(LineSearch *search, ElfModule *module) {
-    for (const char *star = search->line; (star = strchr(star, '*')) != NULL; star++) {
+    for (const char *star = search->line; (star = strpbrk(star, "*&")) != NULL; star++) {
         const char *end = star;
         while (end > search->line && isspace((unsigned char)end[-1]))
             end--;

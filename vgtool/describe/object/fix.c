@@ -1,5 +1,6 @@
 #include "object/fix.h"
 
+#include "evidence/follow.h"
 #include "object/constructor.h"
 #include "object/source_names.h"
 #include "owner/owner.h"
@@ -69,6 +70,36 @@ static bool find_factory(const Evidence *writers, Extent object, const Question 
     return false;
 }
 
+/* The function that hands out a pool's cells. It keeps the block's pointer in a member, itself or through a helper.
+   Which of its callers made the pool grow says nothing of the objects in the block. */
+static bool find_pool_function(Extent object, const Question *question, SourcePosition *position) {
+    enum { FEWEST_CELLS = 4, MOST_HELPERS = 2 };
+    if (8 * question->facts.size_bytes < FEWEST_CELLS * object.length_bits)
+        return false;
+    Evidence evidence = NO_EVIDENCE;
+    follow_allocation(&evidence, question);
+    size_t keeper = 0;
+    FOR_EACH(holder, evidence.holders) {
+        if (holder->variable == NULL && !holder->in_callee)
+            keeper = MAX(keeper, holder->frame);
+    }
+    evidence_free(&evidence);
+    for (size_t frame = keeper; keeper != 0 && frame < MIN(question->born.depth, keeper + MOST_HELPERS + 1); frame++) {
+        Code code = question->born.frames[frame];
+        SourcePositions calls = source_positions(code);
+        FOR_EACH(call, calls) {
+            const Type *result = call->routine != NULL && !routine_is_library(call->routine)
+                                     ? type_of(code.module, (Dwarf_Die *)&call->routine->die)
+                                     : &type_opaque;
+            if (result->kind == TYPE_POINTER && type_is_raw(type_target(result)) && call->function != NULL) {
+                *position = *call;
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
 /* From the class at `outer`, as far as the forgotten member. */
 static const char *member_within(const Type *class, const PathStep *outer, const PathStep *forgotten) {
     const char *between = forgotten->before.pattern + strlen(outer->before.pattern);
@@ -94,8 +125,11 @@ static void find_maker(FixPlace *fix, const FoundObject *found, const PathStep *
         outermost = NULL;
         break;
     }
-    if (outermost != NULL && outermost->before.last_step == NULL && is_alone &&
-        question->facts.storage == STORAGE_BLOCK && find_factory(&writers, found->owner.object, question, &fix->maker))
+    bool has_no_constructor =
+        outermost != NULL && outermost->before.last_step == NULL && question->facts.storage == STORAGE_BLOCK;
+    if (has_no_constructor &&
+        (is_alone ? find_factory(&writers, found->owner.object, question, &fix->maker)
+                  : found->relation == OBJECT_IS_GUEST && find_pool_function(found->path.root, question, &fix->maker)))
         fix->forgotten = member_within(outermost->before.leaf.type, outermost, forgotten);
     evidence_free(&writers);
 }

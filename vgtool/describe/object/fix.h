@@ -15,7 +15,7 @@ typedef struct {
 
     /* The rest is empty unless the maker is known. */
     SourcePosition maker;
-    bool is_constructor;   /* otherwise it is a function that allocates the object and does all the writing to it */
+    bool is_constructor;   /* otherwise it allocates the object and does all the writing to it, or it is a pool's */
     const char *forgotten; /* from the maker's class, as "Body::force" or "Runner::stats.count" */
 } FixPlace;
 

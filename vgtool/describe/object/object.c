@@ -1,6 +1,8 @@
 #include "object/object.h"
 
+#include "code/source.h"
 #include "evidence/size_form.h"
+#include "evidence/trace_back.h"
 #include "object/sighting.h"
 #include "object/storage.h"
 #include "path/members.h"
@@ -30,6 +32,15 @@ static RawStorage storage_so_far(const ObjectSearch *search) {
 static bool is_array_on_heap(const ObjectSearch *search) {
     return search->question->facts.storage == STORAGE_BLOCK && search->found.relation == OBJECT_IS_OWNER &&
            search->found.owner.object.type->kind == TYPE_ARRAY;
+}
+
+/* Whether the line of the first read mentions the innermost member on the path. */
+static bool is_named_by_read(const ObjectSearch *search, const MemberPath *path) {
+    FOR_EACH_STEP(step, path) {
+        if (step->field != NULL && step->field->name != NULL && !step->field->is_internal)
+            return line_reads(source_users_line(search->question->read), step->field->name);
+    }
+    return false;
 }
 
 /* ---- Putting an object into its owner ---- */
@@ -118,6 +129,24 @@ static bool extends_owner(const ObjectSearch *search, const Sighting *sighting) 
     return false;
 }
 
+static bool consists_of(const Type *class, const Type *number) {
+    FOR_EACH(field, layout_of(class)->fields) {
+        const Type *type = type_innermost(field->type);
+        if (type_is_class(type) ? !consists_of(type, number) : !type_same(type, number))
+            return false;
+    }
+    return true;
+}
+
+/* The pointer's type, the writes and the source all speak for the sighting, and the source not for the owner. An array
+   of numbers stays that if it is only viewed as points or the like. */
+static bool is_proven_against_owner(const ObjectSearch *search, const Sighting *sighting) {
+    const FoundObject *found = &search->found;
+    return sighting->certain && found->relation == OBJECT_IS_OWNER && is_named_by_read(search, &sighting->path) &&
+           !is_named_by_read(search, &found->path) &&
+           (found->path.field != NULL || !consists_of(sighting->object.type, found->path.leaf.type));
+}
+
 /* The owner and a sighting disagree. What the program declared or counted is believed, and what was inferred is not. */
 static bool overrules_owner(const ObjectSearch *search, const Sighting *sighting) {
     const FoundObject *found = &search->found;
@@ -152,8 +181,10 @@ static void confirm_owner(ObjectSearch *search, const Sighting *sighting) {
         found->certain |= sighting->certain && found->relation == OBJECT_IS_GUEST;
     } else if (!found->certain && search->question->facts.storage == STORAGE_BLOCK) {
         if (is_counted(search)) {
-            found->certain = sighting->certain;
-        } else if (found->owner.object.type->count > LONGEST_GUESSED_ARRAY) {
+            found->certain = sighting->certain || (is_named_by_read(search, &sighting->path) &&
+                                                   sighting_fits_writes(search->question, sighting));
+        } else if (found->owner.object.type->count > LONGEST_GUESSED_ARRAY ||
+                   (sighting->certain && is_named_by_read(search, &sighting->path))) {
             found->owner.object.type = NULL;
             become_guest(search, sighting->object, sighting->certain);
         }
@@ -177,6 +208,10 @@ static void apply_sighting(ObjectSearch *search, const Sighting *sighting) {
         if (search->question->facts.storage != STORAGE_BLOCK)
             found->owner = (MemoryOwner){.low = found->owner.low, .high = found->owner.high};
         become_guest(search, sighting->object, sighting->certain);
+    } else if (is_proven_against_owner(search, sighting)) {
+        if (is_array_on_heap(search))
+            found->owner.object.type = NULL;
+        become_guest(search, sighting->object, true);
     } else {
         return;
     }
@@ -271,7 +306,9 @@ static bool is_in_doubt(const ObjectSearch *search) {
     RawStorage storage = storage_so_far(search);
     return !is_typed(search) || !search->found.certain || !search->found.path.certain || storage.kind > RAW_BYTES ||
            (storage.kind != RAW_NONE && (storage.to_cell.last_step == NULL || is_used_as_storage(search, &storage))) ||
-           (is_array_on_heap(search) && (search->found.owner.may_be_header || search->found.path.is_padding));
+           (is_array_on_heap(search) && (search->found.owner.may_be_header || search->found.path.is_padding ||
+                                         (!search->is_confirmed && search->found.path.field != NULL &&
+                                          !is_named_by_read(search, &search->found.path))));
 }
 
 /* Starts from the owner, and applies the sightings from the outside in. */
@@ -287,6 +324,49 @@ static void combine(ObjectSearch *search, MemoryOwner owner) {
     }
     for (size_t i = search->sightings.count; i-- > 0;)
         apply_sighting(search, &search->sightings.items[i]);
+}
+
+/* A pointer's type misleads where the source casts it, or where it was traced along the wrong way. Then the line of the
+   read speaks of another member that fits there. */
+static void check_against_line(ObjectSearch *search) {
+    Sighting *by_pointer = &search->sightings.items[0];
+    if (is_named_by_read(search, &by_pointer->path) || storage_on(&by_pointer->path).kind != RAW_NONE)
+        return;
+    Sightings by_line = {.count = 0};
+    sight_by_source_line(search->question, &search->access, &by_line);
+    if (by_line.count == 0 || equal(by_line.items[0].path.field, by_pointer->path.field))
+        return;
+    if (by_line.items[0].certain || !by_pointer->certain)
+        search->sightings = by_line;
+    else
+        by_pointer->certain = false;
+}
+
+/* Whether the read reaches the member through the object that has it, and yet its line speaks of another member. */
+static bool is_cast_on_the_way(const ObjectSearch *search) {
+    const MemoryAccess *access = &search->access;
+    return access->memory != NULL && search->found.path.field != NULL && !search->found.path.in_library &&
+           !is_named_by_read(search, &search->found.path) &&
+           type_is_class(address_of_operand(access->function, access->instruction, access->memory).type);
+}
+
+/* An array that is a member may hold an object, as in a pimpl. The cast leaves no trace in optimised code. */
+static void look_into_array(ObjectSearch *search, MemoryOwner owner) {
+    RawStorage storage = storage_so_far(search);
+    if ((storage.kind != RAW_BYTES && storage.kind != RAW_WORDS) || !is_cast_on_the_way(search))
+        return;
+    Sightings by_line = {.count = 0};
+    sight_by_source_line(search->question, &search->access, &by_line);
+    Sighting *sighting = &by_line.items[0];
+    if (by_line.count == 0 || !storage_holds(storage, sighting->object) ||
+        sighting->object.start_bit != storage.region.start_bit)
+        return;
+    sighting->certain = true;
+    FOR_EACH(outer, search->sightings) {
+        sightings_add_outer(&by_line, search->question, *outer);
+    }
+    search->sightings = by_line;
+    combine(search, owner);
 }
 
 /* The alternative belongs among the sightings by its size. */
@@ -329,8 +409,17 @@ static bool resolve_variant(ObjectSearch *search, MemoryOwner owner) {
     return found->relation != OBJECT_IS_IN_STORAGE;
 }
 
+/* A few bytes that are read in words are being copied. They are no text if their template has a class to put there. */
+static void try_small_storage(ObjectSearch *search) {
+    RawStorage storage = storage_so_far(search);
+    if (storage.kind == RAW_BYTES && search->access.width != 1 && !search->found.path.in_library &&
+        !is_used_as_storage(search, &storage))
+        settle_template_argument(search, &storage);
+}
+
 /* Returns false if the path ends in raw storage, and nothing tells what that holds. */
 static bool resolve_storage(ObjectSearch *search) {
+    try_small_storage(search);
     for (int nesting = 0; nesting < MOST_SEEN_MEMBERS; nesting++) {
         RawStorage storage = storage_so_far(search);
         if (!is_used_as_storage(search, &storage))
@@ -365,11 +454,14 @@ FoundObject object_in(MemoryOwner owner, const Question *question) {
             search.sightings.count = 0;
         if (search.sightings.count == 0)
             sight_by_source_line(question, &search.access, &search.sightings);
+        else
+            check_against_line(&search);
         bool is_by_code = search.sightings.count > 0;
         sight_by_vtable(question, &search.sightings);
         combine(&search, owner);
         found->is_from_contents = !is_by_code && search.sightings.count > 0;
     }
+    look_into_array(&search, owner);
     if (!resolve_variant(&search, owner) || !resolve_storage(&search))
         return *found;
     doubt_owner(&search);

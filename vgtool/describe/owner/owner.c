@@ -87,5 +87,7 @@ void owner_correct(const Question *question, MemoryOwner *owner) {
         correct_counted_array(question, owner);
     } else if (question->facts.storage == STORAGE_FRAME || question->facts.storage == STORAGE_DYNAMIC) {
         owner_as_alloca(question, owner);
+        if (question->facts.storage == STORAGE_FRAME)
+            owner_as_temporary(question, owner);
     }
 }

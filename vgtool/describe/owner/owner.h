@@ -28,6 +28,9 @@ void owner_in_dynamic_frame(const Question *question, MemoryOwner *owner);
 /* An alloca block has no known size. If that is a constant, the compiler may make the block a part of the frame. */
 void owner_as_alloca(const Question *question, MemoryOwner *owner);
 
+/* Where no variable has the slot for certain, or the one that has it is not declared yet. */
+void owner_as_temporary(const Question *question, MemoryOwner *owner);
+
 void owner_as_fortran_array(const Question *question, MemoryOwner *owner);
 
 /* From the type that the client stated. */

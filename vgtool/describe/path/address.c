@@ -1,6 +1,35 @@
 #include "path/address.h"
 
+static bool guesses_in_unions;
+static bool has_guessed;
+
+void content_begin_guessing(void) {
+    guesses_in_unions = true;
+    has_guessed = false;
+}
+
+bool content_end_guessing(void) {
+    guesses_in_unions = false;
+    return has_guessed;
+}
+
+static MemberPath path_as_used(Extent object, int64_t bit, Code code) {
+    MemberPath path = path_to(object, bit, NULL);
+    has_guessed |= path.is_one_of_pointers;
+    if (!path.is_one_of_pointers || guesses_in_unions)
+        return path;
+    if (code.module != NULL)
+        path = path_to_pointer(object, bit, code);
+    if (path.is_one_of_pointers)
+        path.leaf.type = &type_opaque;
+    return path;
+}
+
 AddressContent content_at(TypedAddress address) {
+    return content_used_by(address, (Code){NULL, 0});
+}
+
+AddressContent content_used_by(TypedAddress address, Code code) {
     const Type *type = address.type;
     int64_t size = (int64_t)type->size;
     bool in_array = address.name_is_pointer && size != 0 &&
@@ -11,7 +40,7 @@ AddressContent content_at(TypedAddress address) {
     if (type->kind == TYPE_OPAQUE || offset < 0 || (offset >= size && !is_open))
         return (AddressContent){.type = &type_opaque};
 
-    MemberPath path = path_to((Extent){type, 0, 8 * MAX(size, offset + WORD_BYTES)}, 8 * offset, NULL);
+    MemberPath path = path_as_used((Extent){type, 0, 8 * MAX(size, offset + WORD_BYTES)}, 8 * offset, code);
     if (path.is_padding || path.leaf.start_bit != 8 * offset)
         path.leaf.type = &type_opaque;
     const char *text = address.is_indexed ? path.pattern : path.text;

@@ -28,6 +28,14 @@ typedef struct {
 
 AddressContent content_at(TypedAddress address);
 
+/* Where a union has pointers of several types, the line of the code that uses the address tells which is meant. */
+AddressContent content_used_by(TypedAddress address, Code code);
+
+/* Between these two, a union's first pointer is taken instead, as in the names that fingerprints of version 1 are made
+   of. The second returns whether that happened. */
+void content_begin_guessing(void);
+bool content_end_guessing(void);
+
 /* The name in `content`, if that is a user's name for a library's object. */
 const char *content_library_object(AddressContent content);
 

@@ -13,6 +13,7 @@ typedef struct {
     const Type *named_class; /* to which the members of an anonymous struct belong */
     bool unwrap;             /* the block may be a container's node: the walk has passed only a library's members */
     int depth;
+    const char *line; /* of source, which chooses among a union's pointers; may be NULL */
 } PathWalk;
 
 static void descend(PathWalk *walk, Extent extent);
@@ -141,12 +142,12 @@ enum {
     MEMBER_IS_CLASS = 1
 };
 
-static bool was_seen(const PathWalk *tried) {
-    for (size_t i = 0; tried->seen != NULL && i < tried->seen->count; i++) {
-        if (path_step_into(&tried->path, tried->seen->items[i]) != NULL)
-            return true;
-    }
-    return false;
+/* Those around the union count for all its members alike. */
+static int count_seen(const PathWalk *tried) {
+    int count = 0;
+    for (size_t i = 0; tried->seen != NULL && i < tried->seen->count; i++)
+        count += path_step_into(&tried->path, tried->seen->items[i]) != NULL;
+    return count;
 }
 
 /* The variant of a Rust enum that its discriminant selects, or NULL. */
@@ -169,17 +170,20 @@ static const ClassField *live_variant(const PathWalk *walk, Extent whole) {
 static int rate_member(const PathWalk *tried, Extent whole, const ClassField *member) {
     const MemberPath *path = &tried->path;
     int rating = path->is_padding ? 0 : MEMBER_COVERS;
-    if (tried->question == NULL)
+    if (tried->question == NULL && (tried->line == NULL || path->leaf.type->kind != TYPE_POINTER))
         return rating + (path->leaf.type->kind == TYPE_POINTER);
     assert(path->field == NULL || strchr(path->field, ':') != NULL);
     const char *leaf = path->field != NULL ? strrchr(path->field, ':') + 1 : NULL;
+    if (tried->question == NULL)
+        return rating + 1 + line_mentions(tried->line, member->name) * MEMBER_IS_NAMED +
+               line_mentions(tried->line, leaf) * MEMBER_LEAF_IS_NAMED;
     bool is_named = source_mentions(tried->question->read, member->name ?: leaf);
     Extent extent = {member->type, whole.start_bit, member->length_bits};
     bool fits = members_explain_writes(extent, whole.length_bits, tried->question);
     /* The hole of the member that was filled is likelier than a part of one that was not. */
     if (path->is_padding && fits && type_is_class(member->type))
         rating = MEMBER_COVERS - MEMBER_IS_USERS;
-    return rating + was_seen(tried) * MEMBER_WAS_SEEN + is_named * MEMBER_IS_NAMED + fits * MEMBER_FITS_WRITES +
+    return rating + count_seen(tried) * MEMBER_WAS_SEEN + is_named * MEMBER_IS_NAMED + fits * MEMBER_FITS_WRITES +
            source_mentions(tried->question->read, leaf) * MEMBER_LEAF_IS_NAMED + !path->in_library * MEMBER_IS_USERS +
            type_is_class(member->type) * MEMBER_IS_CLASS;
 }
@@ -205,6 +209,8 @@ static void descend_union(PathWalk *walk, Extent extent) {
         has_one_field &= best_rating < 0 || (equal(tried.path.field, best.path.field) &&
                                              tried.path.leaf.start_bit == best.path.leaf.start_bit);
         runner_up = MAX(runner_up, MIN(rating, best_rating));
+        if (rating == best_rating && tried.path.leaf.type->kind == TYPE_POINTER)
+            best.path.is_one_of_pointers |= !equal(type_name(tried.path.leaf.type), type_name(best.path.leaf.type));
         if (rating > best_rating) {
             best = tried;
             best_rating = rating;
@@ -326,6 +332,13 @@ static MemberPath walk_from(Extent object, int64_t bit, const Question *question
 
 MemberPath path_to(Extent object, int64_t bit, const Question *question) {
     return walk_from(object, bit, question, NULL);
+}
+
+MemberPath path_to_pointer(Extent object, int64_t bit, Code code) {
+    SourcePositions positions = source_positions(code);
+    MemberPath start = {.root = object, .text = "", .pattern = "", .certain = true};
+    return finish_walk(
+        (PathWalk){start, .bit = bit, .line = positions.count > 0 ? source_line(positions.items[0]) : ""}, object);
 }
 
 MemberPath path_guided(Extent object, const Question *question, const SeenMembers *seen) {

@@ -30,6 +30,7 @@ typedef struct MemberPath {
     const char *padding_after;
     bool in_library; /* the text stops at an object whose members are a library's own */
     bool certain;
+    bool is_one_of_pointers; /* a union on the way has pointers of several types there, and nothing chose this one */
 
     /* All arrays on the way, and the indices that the text shows. */
     uint32_t n_axes, rank;
@@ -68,6 +69,9 @@ typedef struct {
 
 /* `question` helps to choose among a union's members. Without one, a pointer is preferred. */
 MemberPath path_to(Extent object, int64_t bit, const Question *question);
+
+/* The same for a pointer that the code loads or stores. In a union it prefers the one that the code's line mentions. */
+MemberPath path_to_pointer(Extent object, int64_t bit, Code code);
 
 /* The same for the question's bit, but it records its steps, and in a union it prefers the members that were seen. */
 MemberPath path_guided(Extent object, const Question *question, const SeenMembers *seen);
