@@ -107,6 +107,15 @@ static void instrument_exit(Superblock *block, IRStmt *statement) {
     emit(block, statement);
 }
 
+/* Whether an instruction that has come this far can start again. VEX makes a load of one float into a vector register
+   by zeroing the register first, and that instruction never reads it. */
+static Bool is_repeatable(const IRStmt *statement) {
+    if (statement->tag != Ist_Put)
+        return False;
+    const IRExpr *data = statement->Ist.Put.data;
+    return statement->Ist.Put.offset == ARCH_IP || (data->tag == Iex_Const && data->Iex.Const.con->tag == Ico_V128);
+}
+
 static void instrument_statements(Superblock *block) {
     Addr following = 0;
     for (; block->index < block->in->stmts_used; block->index++) {
@@ -125,7 +134,7 @@ static void instrument_statements(Superblock *block) {
             load_guarded(block, statement);
         } else if (statement->tag != Ist_NoOp) {
             instrument_effect(block, statement);
-            block->instruction_has_effect |= statement->tag != Ist_Put || statement->Ist.Put.offset != ARCH_IP;
+            block->instruction_has_effect |= !is_repeatable(statement);
         }
     }
 }
