@@ -21,7 +21,7 @@ PACKED = [
     "pmullw", "pmulld", "pcmpeqb", "pcmpeqw", "pcmpeqd", "pcmpeqq", "pcmpgtb", "pcmpgtw", "pcmpgtd", "pcmpgtq",
     "pminub", "pmaxub", "pminsw", "pmaxsw", "pminsd", "pmaxsd", "pminud", "pmaxud", "paddusb", "psubusb", "paddusw",
     "psubusw", "punpcklbw", "punpckhbw", "punpcklwd", "punpckhwd", "punpckldq", "punpckhdq", "punpcklqdq",
-    "punpckhqdq", "packsswb", "packuswb", "packssdw", "pshufb",
+    "punpckhqdq", "packsswb", "packuswb", "packssdw", "packusdw", "pshufb",
 ]
 # fmt: on
 ARITHMETIC = ["add", "sub", "mul", "div", "min", "max", "cmpeq", "cmplt", "cmple", "cmpunord"]
@@ -112,6 +112,10 @@ class Writer(random.Random):
     def some_packed(self):
         size = self.choice([16, 32])
         return f"v{self.choice(PACKED)} {self.vector(size)}, {self.vector(size)}, {self.vector_place(size)}"
+
+    def some_packed_conversion(self):
+        size, op = self.choice([16, 32]), self.choice(["dq2ps", "ps2dq", "tps2dq"])
+        return f"vcvt{op} {self.vector(size)}, {self.vector_place(size)}"
 
     def some_packed_shift(self):
         size, op = self.choice([16, 32]), self.choice(["sllw", "slld", "sllq", "srlw", "srld", "srlq", "sraw", "srad"])

@@ -135,7 +135,19 @@ static void round_by(Reg mode, Bool restores) {
         .kind = KIND_CALL, .condition = CONDITION_NOT_EQUAL, .immediate = (Long)set_rounding, .arguments = arguments});
 }
 
+static Bool converts_to_integers(IROp op) {
+    return op == Iop_F64toI32S || op == Iop_F64toI64S || op == Iop_F32toI32Sx4 || op == Iop_F32toI32Sx8;
+}
+
+static Bool converts_to_floats(IROp op) {
+    return op == Iop_I64StoF64 || op == Iop_F64toF32 || op == Iop_I32StoF32x4 || op == Iop_I32StoF32x8;
+}
+
 static Reg convert(IROp op, Reg operand, Bool truncates) {
+    if (op == Iop_F32toI32Sx4 || op == Iop_F32toI32Sx8)
+        return unary(truncates ? SS(0x5B) : PD(0x5B), op == Iop_F32toI32Sx8 ? 32 : 16, operand);
+    if (op == Iop_I32StoF32x4 || op == Iop_I32StoF32x8)
+        return unary(PS(0x5B), op == Iop_I32StoF32x8 ? 32 : 16, operand);
     if (op == Iop_I64StoF64)
         return binary(SD(0x2A) | WIDE, 16, uniform(16, False), operand, 0);
     if (op == Iop_F64toF32)
@@ -146,7 +158,7 @@ static Reg convert(IROp op, Reg operand, Bool truncates) {
 
 static Reg lower_conversion(IROp op, const IRExpr *rounding, Reg operand) {
     Long constant;
-    if (value_is_constant(rounding, &constant) && constant == Irrm_ZERO && (op == Iop_F64toI32S || op == Iop_F64toI64S))
+    if (value_is_constant(rounding, &constant) && constant == Irrm_ZERO && converts_to_integers(op))
         return convert(op, operand, True);
     Reg mode = value_of(rounding);
     round_by(mode, False);
@@ -156,7 +168,7 @@ static Reg lower_conversion(IROp op, const IRExpr *rounding, Reg operand) {
 }
 
 static Reg lower_binop(IROp op, const IRExpr *left, const IRExpr *right) {
-    if (op == Iop_F64toI32S || op == Iop_F64toI64S || op == Iop_I64StoF64 || op == Iop_F64toF32)
+    if (converts_to_integers(op) || converts_to_floats(op))
         return lower_conversion(op, left, value_of(right));
     if (op != Iop_64HLtoV128 && op != Iop_V128HLtoV256 && op != Iop_SetV128lo64 && op != Iop_SetV128lo32 &&
         op != Iop_CmpF64)

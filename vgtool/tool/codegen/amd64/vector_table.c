@@ -40,7 +40,8 @@ static const VectorRow rows[Iop_LAST - Iop_INVALID] = {
     OP(InterleaveLO32x4) = {PD(0x62) | SWAPPED, 0},     OP(InterleaveHI32x4) = {PD(0x6A) | SWAPPED, 0},
     OP(InterleaveLO64x2) = {PD(0x6C) | SWAPPED, 0},     OP(InterleaveHI64x2) = {PD(0x6D) | SWAPPED, 0},
     OP(QNarrowBin16Sto8Sx16) = {PD(0x63) | SWAPPED, 0}, OP(QNarrowBin16Sto8Ux16) = {PD(0x67) | SWAPPED, 0},
-    OP(QNarrowBin32Sto16Sx8) = {PD(0x6B) | SWAPPED, 0}, OP(PermOrZero8x16) = {P38(0x00), 0},
+    OP(QNarrowBin32Sto16Sx8) = {PD(0x6B) | SWAPPED, 0}, OP(QNarrowBin32Sto16Ux8) = {P38(0x2B) | SWAPPED, 0},
+    OP(PermOrZero8x16) = {P38(0x00), 0},
 };
 // clang-format on
 
