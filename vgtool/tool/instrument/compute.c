@@ -116,6 +116,7 @@ void compute_shadow(Superblock *block, IRTemp result, const IRExpr *expression) 
     }
     Step *step = add_step(block, rule, &operands);
     step->detail = callee != NULL ? callee->addr : NULL;
+    step->role = callee != NULL ? STEP_OTHER : STEP_PURE;
     if (is_strict)
         rule_make_strict(step, typeOfIRTemp(block->out->tyenv, result), callee);
     track_result(block, step, result);

@@ -10,6 +10,7 @@
 #include "instrument/step_point.h"
 #include "instrument/track.h"
 #include "origin/quick.h"
+#include "vgcore/translate.h"
 #include "pub_tool_libcassert.h"
 
 enum {
@@ -138,6 +139,11 @@ static inline Bool is_invalid(const Step *step, UInt size) {
 static void (*const by_size[])(const Step *step) = {run_load_1, run_load_2,  run_load_4,
                                                     run_load_8, run_load_16, run_load_32};
 
+static void run_load_slowly(const Step *step) {
+    const Load *load = step->detail;
+    read_slowly(step, load->base->u64[0] + load->offset);
+}
+
 static void run_load_with_bounds(const Step *step) {
     if (!is_invalid(step, step->out_bytes))
         by_size[__builtin_ctz(step->out_bytes)](step);
@@ -146,8 +152,11 @@ static void run_load_with_bounds(const Step *step) {
 static void track(Superblock *block, IRTemp result, Sum at, UInt bytes) {
     track_source(block, emit_undefined(block, NULL, at, bytes));
     tl_assert(bytes <= VALUE_MAX_BYTES && (bytes & (bytes - 1)) == 0);
-    Step *step = track_step(block, check_is_on(CHECK_BOUNDS) ? run_load_with_bounds : by_size[__builtin_ctz(bytes)]);
+    Step *step = track_step(block, check_is_on(CHECK_BOUNDS)   ? run_load_with_bounds
+                                   : translate_makes_fast_code ? by_size[__builtin_ctz(bytes)]
+                                                               : run_load_slowly);
     track_result(block, step, result);
+    step->role = STEP_LOADS;
     Load *load = step->detail = track_detail(sizeof *load);
     step_point_fill(block, &load->place);
     load->base = track_value(block, at.base != IRTemp_INVALID ? IRExpr_RdTmp(at.base) : word(0));

@@ -6,9 +6,11 @@
 #include "pub_tool_mallocfree.h"
 
 #include "base/bytes.h"
+#include "instrument/schedule.h"
 #include "origin/site.h"
+#include "vgcore/translate.h"
 
-enum { CHUNK_BYTES = 512 };
+enum { CHUNK_BYTES = 512, RUNS_BEFORE_SCHEDULE = 200 };
 
 typedef struct PlanChunk {
     struct PlanChunk *older;
@@ -20,9 +22,11 @@ struct Plan {
     struct Plan *next;
     UWord key;
     const Step *steps;
+    UInt n_steps;
     PlanChunk *newest;
 };
 
+const Shadow plan_defined_cell;
 static VgHashTable *plans;
 
 void plan_forget(UWord key) {
@@ -66,29 +70,41 @@ void plan_set_steps(Plan *plan, const Step *steps, UInt n_steps) {
     Step *copy = plan_allocate(plan, n_steps * sizeof *copy);
     bytes_move(copy, steps, n_steps * sizeof *copy);
     plan->steps = copy;
+    plan->n_steps = n_steps;
 }
 
-/* Returns the plan's steps. */
-static inline const Step *begin(Thread *thread, const Segment *segment) {
-    ThreadWords *words = thread->words;
-    if (!(words->activation & ACTIVATION_SEEN)) {
-        words->activation |= ACTIVATION_SEEN;
-        site_epoch++;
-    }
+/* Generated code skips steps while everything is defined. */
+static __attribute__((noinline)) void define_skipped_results(const Segment *segment, UInt first_skipped) {
     const Step *steps = segment->plan->steps;
-    for (UInt skipped = segment->first != 0 ? words->steps_done : 0; skipped < segment->first; skipped++)
-        if (steps[skipped].out != NULL)
-            steps[skipped].out->undefined = (Bits){{0}};
-    words->steps_done = segment->end;
-    return steps;
+    for (UInt i = first_skipped; i < segment->first; i++)
+        if (steps[i].out != NULL)
+            steps[i].out->undefined = (Bits){{0}};
 }
 
-void plan_run(const Segment *segment) {
-    const UChar *steps = (const UChar *)begin(thread_running, segment);
-    for (const UInt *next = segment->needed, *end = next + segment->n_needed; next < end; next++) {
-        const Step *step = (const Step *)(steps + *next);
-        step->run(step);
-    }
+static inline void begin(Thread *thread, const Segment *segment) {
+    ThreadWords *words = thread->words;
+    site_epoch += !(words->activation & ACTIVATION_SEEN);
+    words->activation |= ACTIVATION_SEEN;
+    if (segment->first != 0 && words->steps_done != segment->first)
+        define_skipped_results(segment, words->steps_done);
+    words->steps_done = segment->end;
+}
+
+static __attribute__((noinline)) void run_in_order(Segment *segment) {
+    const Plan *plan = segment->plan;
+    for (UInt i = 0; i < segment->n_needed; i++)
+        plan->steps[segment->needed[i]].run(&plan->steps[segment->needed[i]]);
+    if (translate_makes_fast_code && ++segment->n_runs == RUNS_BEFORE_SCHEDULE)
+        segment->schedule = schedule_create(segment, plan->steps, plan->n_steps);
+}
+
+void plan_run(Segment *segment) {
+    begin(thread_running, segment);
+    if (UNLIKELY(segment->schedule == NULL))
+        run_in_order(segment);
+    else
+        for (const Step *const *next = segment->schedule; *next != NULL; next++)
+            (*next)->run(*next);
     thread_running->point = NULL;
 }
 
@@ -96,7 +112,8 @@ void plan_catch_up(Thread *thread) {
     const Segment *owed = thread->words->checkpoint;
     thread->words->checkpoint = NULL;
     if (owed != NULL) {
-        const Step *steps = begin(thread, owed);
+        begin(thread, owed);
+        const Step *steps = owed->plan->steps;
         for (UInt i = owed->first; i < owed->end; i++)
             steps[i].run(&steps[i]);
     }

@@ -9,11 +9,16 @@
 typedef struct Plan Plan;
 
 typedef struct Segment {
-    const Plan *plan;
+    Plan *plan;
+    const Step *const *schedule; /* NULL until it has run often; see instrument/schedule.h */
+    UInt n_runs;
     UInt first, end;
     UInt n_needed;
-    UInt needed[]; /* in bytes from the first step: those that matter if the block gets to the segment's end */
+    UInt needed[]; /* the steps that matter if the block gets to the segment's end */
 } Segment;
+
+/* The cell of every operand that is always defined. */
+extern const Shadow plan_defined_cell;
 
 /* Frees the plan of the last translation for this key, which can no longer run. */
 void plan_forget(UWord key);
@@ -26,7 +31,7 @@ void *plan_allocate(Plan *plan, SizeT size);
 void plan_set_steps(Plan *plan, const Step *steps, UInt n_steps);
 
 /* Called from generated code. */
-void plan_run(const Segment *segment);
+void plan_run(Segment *segment);
 
 /* Runs the steps that a block owed when a fault or a failed guard ended it. */
 void plan_catch_up(Thread *thread);

@@ -95,6 +95,7 @@ static Step *open_write(Step *step) {
 
 static Step *add_access(Superblock *block, StepFunction run, UInt offset, UInt bytes) {
     Step *step = track_step(block, run);
+    step->role = STEP_WRITES_REGISTER;
     RegisterAccess *access = step->detail = track_detail(sizeof *access);
     *access = (RegisterAccess){.offset = offset, .bytes = bytes, .units = arch_units_in(offset, bytes)};
     return step;
@@ -113,13 +114,18 @@ static Step *add_indexed(Superblock *block, StepFunction run, const IRRegArray *
     return step;
 }
 
+static void make_read(Superblock *block, Step *step, IRTemp result) {
+    step->role = STEP_READS_REGISTER;
+    track_result(block, step, result);
+}
+
 void state_read(Superblock *block, IRTemp result, const IRExpr *read) {
     if (read->tag == Iex_GetI) {
         const IRRegArray *array = read->Iex.GetI.descr;
         close_writes(array->base, array_bytes(array), False);
         if (touch(array->base, array_bytes(array)))
-            track_result(block, add_indexed(block, state_step_read_any, array, read->Iex.GetI.ix, read->Iex.GetI.bias),
-                         result);
+            make_read(block, add_indexed(block, state_step_read_any, array, read->Iex.GetI.ix, read->Iex.GetI.bias),
+                      result);
         return;
     }
     UInt offset = read->Iex.Get.offset;
@@ -127,7 +133,7 @@ void state_read(Superblock *block, IRTemp result, const IRExpr *read) {
     if (!touch(offset, bytes))
         return;
     close_writes(offset, bytes, False);
-    track_result(block, add_access(block, state_step_to_read(offset, bytes), offset, bytes), result);
+    make_read(block, add_access(block, state_step_to_read(offset, bytes), offset, bytes), result);
 }
 
 /* The words of the flags are written one after the other, and so are the halves of a vector. */

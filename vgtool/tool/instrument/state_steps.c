@@ -107,6 +107,31 @@ void state_step_clear(const Step *step) {
         registers_recount(thread, access->units);
 }
 
+typedef struct {
+    Step step;
+    RegisterSet units;
+    UInt count;
+    const Step *clears[];
+} Clears;
+
+static void clear_several(const Step *step) {
+    const Clears *all = (const Clears *)step;
+    for (UInt i = 0; (thread_running->words->undefined & all->units) && i < all->count; i++)
+        state_step_clear(all->clears[i]);
+}
+
+const Step *state_step_for_clears(Plan *plan, const Step *const *clears, UInt count) {
+    if (count == 1)
+        return clears[0];
+    Clears *all = plan_allocate(plan, sizeof *all + count * sizeof(Step *));
+    all->step.run = clear_several;
+    for (; all->count < count; all->count++) {
+        all->clears[all->count] = clears[all->count];
+        all->units |= ((const RegisterAccess *)clears[all->count]->detail)->units;
+    }
+    return &all->step;
+}
+
 static void read_slot(const Step *step) {
     const RegisterFile *file = &thread_running->registers;
     UInt offset = ((const RegisterAccess *)step->detail)->offset;

@@ -3,7 +3,7 @@
 #define UNDEFGRIND_INSTRUMENT_STATE_STEPS_H
 
 #include "arch/arch.h"
-#include "rules/rules.h"
+#include "instrument/plan.h"
 
 /* The `detail` of these steps. The index into an indexed range, such as the x87 registers, is the step's value[1]. */
 typedef struct {
@@ -25,5 +25,8 @@ void state_step_write_any(const Step *step);
 
 /* Makes the range defined. */
 void state_step_clear(const Step *step);
+
+/* One step that does the work of several of those. */
+const Step *state_step_for_clears(Plan *plan, const Step *const *clears, UInt count);
 
 #endif

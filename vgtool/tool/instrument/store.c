@@ -10,6 +10,7 @@
 #include "instrument/track.h"
 #include "origin/quick.h"
 #include "vgcore/debuginfo.h"
+#include "vgcore/translate.h"
 #include "pub_tool_libcassert.h"
 
 typedef struct {
@@ -38,7 +39,7 @@ static __attribute__((noinline)) void write_slowly(const Step *step, Addr a) {
     site_write(&store->place.site, step_point_enter(&store->place), a, step->in_bytes[0], step->in[0]);
 }
 
-QUICK void run_store(const Step *step, UInt size) {
+QUICK void run_store(const Step *step, UInt size, void (*write_further)(const Step *step, Addr a)) {
     Store *store = step->detail;
     Addr a = store->base->u64[0] + store->offset;
     const Bits *undefined = &step->in[0]->undefined;
@@ -48,12 +49,16 @@ QUICK void run_store(const Step *step, UInt size) {
     if (any == 0)
         __builtin_memset(shadow_bits(a), 0, size);
     else if (!quick_write(&store->place.site, a, size, step->in[0]))
-        write_slowly(step, a);
+        write_further(step, a);
 }
 
 #define RUN_STORE(size)                                                                                                \
+    static __attribute__((noinline)) void write_further_##size(const Step *step, Addr a) {                             \
+        if (!quick_write_further(&((Store *)step->detail)->place.site, a, size, step->in[0]))                          \
+            write_slowly(step, a);                                                                                     \
+    }                                                                                                                  \
     static void run_store_##size(const Step *step) {                                                                   \
-        run_store(step, size);                                                                                         \
+        run_store(step, size, write_further_##size);                                                                   \
     }
 
 RUN_STORE(1)
@@ -65,6 +70,11 @@ RUN_STORE(32)
 
 static void (*const by_size[])(const Step *step) = {run_store_1, run_store_2,  run_store_4,
                                                     run_store_8, run_store_16, run_store_32};
+
+static void run_store_slowly(const Step *step) {
+    const Store *store = step->detail;
+    write_slowly(step, store->base->u64[0] + store->offset);
+}
 
 static void run_store_with_bounds(const Step *step) {
     Store *store = step->detail;
@@ -80,8 +90,11 @@ static void store_tracked(Superblock *block, Sum at, IRExpr *data, Bool may_be_i
     tl_assert(bytes <= VALUE_MAX_BYTES && (bytes & (bytes - 1)) == 0);
     if (may_be_invalid)
         bounds_test_track(block, at, bytes);
-    Step *step = track_step(block, may_be_invalid ? run_store_with_bounds : by_size[__builtin_ctz(bytes)]);
+    Step *step = track_step(block, may_be_invalid              ? run_store_with_bounds
+                                   : translate_makes_fast_code ? by_size[__builtin_ctz(bytes)]
+                                                               : run_store_slowly);
     track_operand(block, step, data, False);
+    step->role = STEP_STORES;
     Store *store = step->detail = track_detail(sizeof *store);
     step_point_fill(block, &store->place);
     /* The loader only saves the registers of a call whose symbol it has yet to bind. */

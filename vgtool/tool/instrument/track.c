@@ -8,7 +8,6 @@ enum { MOST_STEPS = 1 << 15 };
 /* Only one block runs at a time, so all share these. */
 static Shadow cells[MOST_STEPS];
 static Bits values[MOST_STEPS];
-static const Shadow defined;
 
 static Step steps[MOST_STEPS];
 static Bool is_superseded[MOST_STEPS];
@@ -141,7 +140,7 @@ void track_operand(Superblock *block, Step *step, IRExpr *atom, Bool needs_value
     UInt i = step->n_operands++;
     tl_assert(i < STEP_MAX_OPERANDS);
     const Shadow *cell = track_cell(block, atom);
-    step->in[i] = cell != NULL ? cell : &defined;
+    step->in[i] = cell != NULL ? cell : &plan_defined_cell;
     step->in_bytes[i] = block_bytes_of(block, atom);
     step->constants |= (atom->tag == Iex_Const) << i;
     if (needs_value || atom->tag == Iex_Const)
@@ -176,10 +175,10 @@ void track_supersede(const Step *step) {
 static IRExpr *owed_segment(Bool is_for_checkpoint) {
     UInt most_needed = is_for_checkpoint ? 0 : track.n_steps - track.n_synced;
     Segment *segment = track_detail(sizeof *segment + most_needed * sizeof *segment->needed);
-    *segment = (Segment){track.plan, track.n_synced, track.n_steps, 0};
+    *segment = (Segment){track.plan, .first = track.n_synced, .end = track.n_steps};
     for (UInt i = track.n_synced; i < track.n_synced + most_needed; i++)
         if (!is_superseded[i])
-            segment->needed[segment->n_needed++] = i * sizeof(Step);
+            segment->needed[segment->n_needed++] = i;
     track.needs_reset |= track.n_synced != 0;
     return word((Addr)segment);
 }

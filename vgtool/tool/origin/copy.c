@@ -1,25 +1,39 @@
 /* Does to shadow what memmove and realloc do to data: the functions of origin/flow.h for ranges of any length. */
 #include "origin/quick.h"
 #include "shadow/shadow.h"
+#include "vgcore/translate.h"
 
 typedef struct {
     ThreadId tid;
     Site reader, writer;
+    Shadow piece;
 } Mover;
 
-static void move_piece(Mover *mover, Addr to, Addr from, UInt size) {
-    Shadow piece = {0};
-    Bool is_full = size == VALUE_MAX_BYTES;
-    if (!is_full || !quick_read(&mover->reader, from, VALUE_MAX_BYTES, &piece))
-        site_load(&mover->reader, mover->tid, from, size, &piece);
-    if (!is_full || piece.undefined.u32[0] == 0 || !quick_write(&mover->writer, to, VALUE_MAX_BYTES, &piece))
-        site_write(&mover->writer, mover->tid, to, size, &piece);
+static inline Bool is_defined(const Bits *undefined) {
+    Bytes16 any = ((const Bytes16 *)undefined)[0] | ((const Bytes16 *)undefined)[1];
+    return (any[0] | any[1]) == 0;
+}
+
+/* Returns whether the piece was defined. */
+static Bool move_piece(Mover *mover, Addr to, Addr from, UInt size) {
+    Shadow *piece = &mover->piece;
+    Bool is_quick = size == VALUE_MAX_BYTES && translate_makes_fast_code;
+    if (!is_quick || !quick_read(&mover->reader, from, VALUE_MAX_BYTES, piece))
+        site_load(&mover->reader, mover->tid, from, size, piece);
+    Bool was_defined = is_defined(&piece->undefined);
+    if (was_defined)
+        bytes_fill(shadow_bits(to), 0, size);
+    else if (!is_quick || !(quick_write(&mover->writer, to, VALUE_MAX_BYTES, piece) ||
+                            quick_write_further(&mover->writer, to, VALUE_MAX_BYTES, piece)))
+        site_write(&mover->writer, mover->tid, to, size, piece);
+    return was_defined;
 }
 
 /* Goes from the lowest address up, in pieces that are aligned to the target's slots. */
 static void move_upward(Mover *mover, Addr to, Addr from, SizeT size) {
+    Bool may_skip = True;
     for (SizeT done = 0; done < size;) {
-        SizeT defined = shadow_defined_prefix(from + done, size - done);
+        SizeT defined = may_skip ? shadow_defined_prefix(from + done, size - done) : 0;
         if (defined >= VALUE_MAX_BYTES) {
             defined -= (to + done + defined) % SHADOW_SLOT_BYTES;
             shadow_mark_defined(to + done, defined);
@@ -28,7 +42,7 @@ static void move_upward(Mover *mover, Addr to, Addr from, SizeT size) {
         UInt misalignment = (to + done) % SHADOW_SLOT_BYTES;
         SizeT piece = misalignment != 0 ? SHADOW_SLOT_BYTES - misalignment : VALUE_MAX_BYTES;
         piece = piece < size - done ? piece : size - done;
-        move_piece(mover, to + done, from + done, piece);
+        may_skip = move_piece(mover, to + done, from + done, piece);
         done += piece;
     }
 }

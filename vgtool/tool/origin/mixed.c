@@ -5,6 +5,8 @@
 
 #include "origin/collect.h"
 #include "origin/node.h"
+#include "origin/strided.h"
+#include "vgcore/translate.h"
 
 enum { RECORDS_BETWEEN_CHECKS = 1 << 12 };
 
@@ -26,7 +28,15 @@ static MixedRecord *record_of(Origin mixed) {
 }
 
 Origin origin_mixed_byte(Origin mixed, UInt byte) {
-    return record_of(mixed)->bytes[byte];
+    return origin_is_strided(mixed) ? strided_byte(mixed, byte) : record_of(mixed)->bytes[byte];
+}
+
+void mixed_unpack(Origin mixed, Origin bytes[4]) {
+    if (!origin_is_strided(mixed))
+        *(MixedRecord *)bytes = *record_of(mixed);
+    else
+        for (UInt i = 0; i < 4; i++)
+            bytes[i] = strided_byte(mixed, i);
 }
 
 static Origin add_record(const Origin bytes[4], UInt undefined) {
@@ -43,7 +53,13 @@ static Origin add_record(const Origin bytes[4], UInt undefined) {
     states[next_free] = RECORD_USED;
     for (UInt i = 0; i < 4; i++)
         records[next_free].bytes[i] = undefined >> 8 * i & 0xFF ? bytes[i] : ORIGIN_UNKNOWN;
-    return origin_with_node(origin_with_grain((Origin){next_free++}, GRAIN_BYTES), ORIGIN_NODE_MIXED);
+    return origin_with_node(origin_with_grain((Origin){next_free++}, GRAIN_BYTES), ORIGIN_NODE_RECORD);
+}
+
+static Origin mix(const Origin bytes[4], UInt undefined) {
+    Origin strided;
+    return translate_makes_fast_code && strided_pack(bytes, undefined, &strided) ? strided
+                                                                                 : add_record(bytes, undefined);
 }
 
 Origin origin_pack(const Origin bytes[4], UInt undefined) {
@@ -64,14 +80,14 @@ Origin origin_pack(const Origin bytes[4], UInt undefined) {
         not_halves |= distance - 8UL * ((i & 2) - (first & 2));
     }
     if (origin_grain(slot) == GRAIN_EXACT)
-        return not_bytes == 0 ? origin_moved(slot, -8L * first) : add_record(bytes, undefined);
+        return not_bytes == 0 ? origin_moved(slot, -8L * first) : mix(bytes, undefined);
     if (not_whole == 0)
         return slot;
     if (not_bytes == 0 && origin_node(slot) != ORIGIN_NODE_UNKNOWN)
         return origin_with_grain(origin_moved(slot, -8L * first), GRAIN_BYTES);
     if (not_halves == 0 && origin_node(slot) != ORIGIN_NODE_UNKNOWN)
         return origin_with_grain(origin_moved(slot, -8L * (first & 2)), GRAIN_HALVES);
-    return add_record(bytes, undefined);
+    return mix(bytes, undefined);
 }
 
 SizeT mixed_in_use(void) {
@@ -80,6 +96,10 @@ SizeT mixed_in_use(void) {
 
 void mixed_mark(Origin mixed) {
     tl_assert(origin_is_mixed(mixed));
+    if (origin_is_strided(mixed)) {
+        node_mark(strided_node(mixed));
+        return;
+    }
     states[mixed.raw & ORIGIN_POSITION_MASK] = RECORD_MARKED;
     for (UInt i = 0; i < 4; i++)
         node_mark(origin_node(record_of(mixed)->bytes[i]));

@@ -15,7 +15,7 @@ enum {
     SHORT_HISTORY = 4,
     /* Moving values among a few places makes endless different histories, so each source gets only this many. */
     MOST_BRANCHES = 128,
-    N_RECENT_COPIES = 1 << 12,
+    N_RECENT_NODES = 256,
 };
 
 Node **nodes;
@@ -23,13 +23,10 @@ static UInt n_ids = ORIGIN_NODE_UNKNOWN + 1;
 static UInt capacity;
 static XArray *free_ids; /* of UInt */
 static VgHashTable *by_hash;
+static Node *recent_nodes[N_RECENT_NODES];
 
-typedef struct {
-    UWord key; /* of the node that was copied, and the stack of the copy */
-    UInt to;
-} RecentCopy;
-
-static RecentCopy recent_copies[N_RECENT_COPIES];
+RecentCopy node_recent_copies[N_RECENT_COPIES];
+ULong nodes_sweeps;
 
 void nodes_init(void) {
     capacity = 1 << 12;
@@ -39,7 +36,10 @@ void nodes_init(void) {
 }
 
 Node *node_find(UWord hash) {
-    return VG_(HT_lookup)(by_hash, hash);
+    Node **recent = &recent_nodes[hash % N_RECENT_NODES];
+    if (*recent == NULL || (*recent)->hash != hash)
+        *recent = VG_(HT_lookup)(by_hash, hash);
+    return *recent;
 }
 
 UInt nodes_in_use(void) {
@@ -53,7 +53,7 @@ static UInt take_id(void) {
         VG_(dropTailXA)(free_ids, 1);
         return id;
     }
-    if (n_ids == ORIGIN_NODE_MIXED)
+    if (n_ids == ORIGIN_FIRST_MIXED)
         return ORIGIN_NODE_UNKNOWN;
     if (n_ids == capacity) {
         capacity *= 2;
@@ -67,7 +67,7 @@ static Node *add(UWord hash, SizeT size) {
     if (id == ORIGIN_NODE_UNKNOWN)
         return NULL;
     Node *node = nodes[id] = VG_(calloc)("undefgrind.node", 1, size);
-    tl_assert(id < n_ids && id != ORIGIN_NODE_MIXED);
+    tl_assert(id < n_ids && id < ORIGIN_FIRST_MIXED);
     node->hash = hash;
     node->id = id;
     VG_(HT_add_node)(by_hash, node);
@@ -128,12 +128,10 @@ static UInt find_copy(UInt from_id, const Copy *copy) {
     return node->id;
 }
 
-UInt node_copy(UInt from, const Copy *copy) {
-    RecentCopy *recent;
-    if (copy->into != NULL)
-        return find_copy(from, copy);
-    if (!CACHE_FIND(recent_copies, copy->trace->hash ^ from, &recent))
-        recent->to = find_copy(from, copy);
+UInt node_copy(UInt from, const Copy *copy, UWord key) {
+    RecentCopy *recent = node_recent_copy(from, key);
+    if (recent->key != (key ^ from))
+        *recent = (RecentCopy){key ^ from, find_copy(from, copy)};
     return recent->to;
 }
 
@@ -180,7 +178,9 @@ static void destroy(Node *node) {
 }
 
 void nodes_sweep(void) {
-    CACHE_CLEAR(recent_copies);
+    CACHE_CLEAR(node_recent_copies);
+    CACHE_CLEAR(recent_nodes);
+    nodes_sweeps++;
     for (UInt id = 0; id < n_ids; id++) {
         const Node *node = nodes[id];
         if (node != NULL && !node->is_marked && node->parent != NULL && !node->is_last)

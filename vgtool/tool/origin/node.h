@@ -47,13 +47,29 @@ Node *node_find(UWord hash);
 /* A read node that is blank but for its identity, or NULL if there are too many nodes. */
 ReadNode *node_add_read(UWord hash);
 
-/* The node of a value that had node `from` and was then copied. */
-UInt node_copy(UInt from, const Copy *copy);
+/* The node of a value that had node `from` and was then copied. `key` is a hash that stands for this `copy` alone. */
+UInt node_copy(UInt from, const Copy *copy, UWord key);
+
+/* What node_copy has answered lately. */
+typedef struct {
+    UWord key; /* its `key ^ from` */
+    UInt to;
+} RecentCopy;
+
+enum { N_RECENT_COPIES = 1 << 15 };
+extern RecentCopy node_recent_copies[N_RECENT_COPIES];
+
+static inline RecentCopy *node_recent_copy(UInt from, UWord key) {
+    return &node_recent_copies[(key ^ from) % N_RECENT_COPIES];
+}
 
 UInt nodes_in_use(void);
 void node_mark(UInt id);
 
 /* Frees the nodes that were not marked since the last sweep. */
 void nodes_sweep(void);
+
+/* How often that has happened. An id may stand for another node afterwards. */
+extern ULong nodes_sweeps;
 
 #endif

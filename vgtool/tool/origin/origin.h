@@ -23,9 +23,11 @@ typedef enum {
 
 enum {
     ORIGIN_NODE_UNKNOWN = 0,
-    /* The slot's bytes have unrelated origins, and the position is the index of a record of all four. Its grain is
-       GRAIN_BYTES, so a test for GRAIN_EXACT or GRAIN_WHOLE also rules it out. */
-    ORIGIN_NODE_MIXED = (1 << ORIGIN_NODE_BITS) - 1,
+    /* From here up the origin is *mixed*: no grain describes the slot's bytes, and the field is no node. Its grain is
+       GRAIN_BYTES or GRAIN_HALVES, so a test for GRAIN_EXACT or GRAIN_WHOLE also rules it out. */
+    ORIGIN_FIRST_MIXED = 3 << (ORIGIN_NODE_BITS - 2),
+    /* The position is the index of a record of four origins. For other mixed origins, see origin/strided.h. */
+    ORIGIN_NODE_RECORD = (1 << ORIGIN_NODE_BITS) - 1,
 };
 
 #define ORIGIN_POSITION_MASK ((1ULL << ORIGIN_POSITION_BITS) - 1)
@@ -41,7 +43,7 @@ static inline Grain origin_grain(Origin origin) {
 }
 
 static inline Bool origin_is_mixed(Origin origin) {
-    return origin_node(origin) == ORIGIN_NODE_MIXED;
+    return origin_node(origin) >= ORIGIN_FIRST_MIXED;
 }
 
 /* Not for a mixed origin. */

@@ -1,10 +1,11 @@
-/* Inlined fast paths for site_read and site_write, where a loop over an undefined tensor spends its time. The size
+/* Inlined fast paths for site_read and site_write, where loops on undefined data spend their time. The size
    must be a constant 1, 2, 4, 8, 16 or 32. They look nothing up, and return False where the full function is needed. */
 #ifndef UNDEFGRIND_ORIGIN_QUICK_H
 #define UNDEFGRIND_ORIGIN_QUICK_H
 
 #include "base/bytes.h"
 #include "origin/site.h"
+#include "origin/strided.h"
 
 #define QUICK static inline __attribute__((always_inline))
 
@@ -37,13 +38,22 @@ QUICK Bool quick_read_stored(Addr a, UInt size, Shadow *out) {
         return True;
     }
     Origin slot = {*shadow_origin_slot(a)};
-    if (origin_is_mixed(slot))
+    if (size != 1 && origin_is_mixed(slot))
         return False;
     UInt byte = a % SHADOW_SLOT_BYTES;
     out->origin[0] = size == 1                           ? origin_of_byte(slot, byte)
                      : origin_grain(slot) == GRAIN_WHOLE ? slot
                                                          : origin_moved(slot, 8L * byte);
     return True;
+}
+
+/* Whether each byte that has an undefined bit has a stored origin. */
+QUICK Bool quick_has_stored_origins(const UChar *bits, ULong flags, UInt n_slots) {
+    ULong wanted = 0;
+#pragma GCC unroll 8
+    for (UInt slot = 0; slot < n_slots; slot++)
+        wanted |= (ULong)nonzero_bytes(((const Bytes4 *)bits)[slot]) << 8 * slot;
+    return (wanted & ~flags) == 0;
 }
 
 /* Fills in out->undefined even where it returns False. */
@@ -61,7 +71,7 @@ QUICK Bool quick_read(const Site *site, Addr a, UInt size, Shadow *out) {
     UInt n_slots = (size + SHADOW_SLOT_BYTES - 1) / SHADOW_SLOT_BYTES;
     ULong wanted = size < SHADOW_SLOT_BYTES ? quick_flags_of(a, size) : ALL_STORED >> (64 - 8 * n_slots);
     ULong flags = quick_load(shadow_flags(a), n_slots) & wanted;
-    if (flags == wanted)
+    if (flags == wanted || (size >= SHADOW_SLOT_BYTES && flags != 0 && quick_has_stored_origins(bits, flags, n_slots)))
         return quick_read_stored(a, size, out);
     if (flags != 0 || site->fresh.is_frame || !quick_is_inside(site, site->fresh.span, a, size))
         return False;
@@ -75,39 +85,124 @@ QUICK Bool quick_read(const Site *site, Addr a, UInt size, Shadow *out) {
 /* Writes 1 or 2 bytes. Returns False unless the slot's other stored bytes fit the same origin, as when a loop fills
    it. */
 QUICK Bool quick_write_part(Addr a, UInt size, Origin origin) {
-    Grain grain = origin_grain(origin);
-    if (grain != GRAIN_EXACT && (size == 1 || grain != GRAIN_BYTES))
-        origin = origin_with_grain(origin, size == 1 ? GRAIN_BYTES : GRAIN_HALVES);
-    origin = origin_moved(origin, -8L * (Long)(a % SHADOW_SLOT_BYTES));
+    UInt byte = a % SHADOW_SLOT_BYTES;
     UInt own = quick_flags_of(a, size);
-    UInt others = *shadow_flags(a) & SHADOW_FLAG_STORED & ~own;
-    if (others != 0 && *shadow_origin_slot(a) != origin.raw)
-        return False;
-    *shadow_origin_slot(a) = origin.raw;
+    UInt others = *shadow_flags(a) & nonzero_bytes(*(const UInt *)shadow_bits(a - byte)) & ~own;
+    Origin slot = origin;
+    if (origin_grain(origin) != GRAIN_EXACT && (size == 1 || origin_grain(origin) != GRAIN_BYTES))
+        slot = origin_with_grain(origin, size == 1 ? GRAIN_BYTES : GRAIN_HALVES);
+    slot = origin_moved(slot, -8L * byte);
+    if (others != 0 && *shadow_origin_slot(a) != slot.raw) {
+        slot.raw = *shadow_origin_slot(a);
+        if (!origin_is_strided(slot) || strided_byte(slot, byte).raw != origin_of_byte(origin, 0).raw ||
+            (size == 2 && strided_byte(slot, byte + 1).raw != origin_of_byte(origin, 1).raw))
+            return False;
+    }
+    *shadow_origin_slot(a) = slot.raw;
     *shadow_flags(a) = others | own;
     return True;
 }
 
-/* Repeats what the site's last write decided, if this one is like it. */
-QUICK Bool quick_write(const Site *site, Addr a, UInt size, const Shadow *in) {
-    const WriteCache *write_cache = &site->write_cache;
-    Bytes16 differences = {in->origin[0].raw ^ write_cache->origin.raw, 0};
-#pragma GCC unroll 4
-    for (UInt pair = 0; pair < size / 8; pair++)
-        differences |= ((const Bytes16 *)in->origin)[pair] ^ write_cache->origin.raw;
-    if ((differences[0] | differences[1]) >> ORIGIN_POSITION_BITS != 0 ||
-        !quick_is_inside(site, write_cache->span, a, size) ||
-        a % (size < SHADOW_SLOT_BYTES ? size : SHADOW_SLOT_BYTES) != 0 ||
-        site_slot_holds_node(a, origin_node(write_cache->origin)) != write_cache->updates)
-        return False;
-    if (size < SHADOW_SLOT_BYTES && !quick_write_part(a, size, (Origin){in->origin[0].raw ^ write_cache->change}))
+/* Finds the first slot with an undefined bit, which must exist. Returns False unless all such slots have its node. */
+QUICK Bool quick_has_one_node(const Shadow *in, UInt size, UInt *first) {
+    *first = 0;
+    if (size <= SHADOW_SLOT_BYTES)
+        return True;
+    while (UNLIKELY(in->undefined.u32[*first] == 0))
+        ++*first;
+    ULong origin = in->origin[*first].raw;
+    ULong differences = 0;
+    if (size == VALUE_MAX_BYTES) {
+        const Bytes16 *pairs = (const Bytes16 *)in->origin;
+        Bytes16 all = (pairs[0] ^ origin) | (pairs[1] ^ origin) | (pairs[2] ^ origin) | (pairs[3] ^ origin);
+        if ((all[0] | all[1]) >> ORIGIN_NODE_SHIFT == 0)
+            return True;
+    }
+#pragma GCC unroll 8
+    for (UInt slot = 1; 4 * slot < size; slot++)
+        differences |= (in->origin[slot].raw ^ origin) & -(ULong)(in->undefined.u32[slot] != 0);
+    return differences >> ORIGIN_NODE_SHIFT == 0;
+}
+
+/* Whether the site is ready for this write, and it starts on a slot or lies within one. */
+QUICK Bool quick_is_aimed(const Site *site, Addr a, UInt size) {
+    return quick_is_inside(site, site->target, a, size) &&
+           a % (size < SHADOW_SLOT_BYTES ? size : SHADOW_SLOT_BYTES) == 0 && shadow_chunk_has_origins(a) &&
+           (size <= SHADOW_SLOT_BYTES || shadow_chunk_has_origins(a + size - 1));
+}
+
+/* The bits that change in an origin of this node when it is stored at `a`, unless that has to be looked up. */
+QUICK Bool quick_change(const Site *site, UInt node, Addr a, ULong *change) {
+    const RecentCopy *recent = node_recent_copy(node, site->copy_key);
+    ULong if_copy = -(ULong)site_write_is_copy(site, a, node);
+    *change = (ULong)(recent->to ^ node) << ORIGIN_NODE_SHIFT & if_copy;
+    return ((recent->key ^ site->copy_key ^ node) & if_copy) == 0;
+}
+
+QUICK Bool quick_write_changed(Addr a, UInt size, const Shadow *in, ULong change) {
+    if (size < SHADOW_SLOT_BYTES && !quick_write_part(a, size, (Origin){in->origin[0].raw ^ change}))
         return False;
     if (size == SHADOW_SLOT_BYTES)
-        *shadow_origin_slot(a) = in->origin[0].raw ^ write_cache->change;
+        *shadow_origin_slot(a) = in->origin[0].raw ^ change;
 #pragma GCC unroll 4
     for (UInt pair = 0; pair < size / 8; pair++)
-        ((Bytes16 *)shadow_origin_slot(a))[pair] = ((const Bytes16 *)in->origin)[pair] ^ write_cache->change;
+        ((Bytes16 *)shadow_origin_slot(a))[pair] = ((const Bytes16 *)in->origin)[pair] ^ change;
     __builtin_memset(shadow_flags(a), SHADOW_FLAG_STORED, size / SHADOW_SLOT_BYTES);
+    __builtin_memcpy(shadow_bits(a), &in->undefined, size);
+    return True;
+}
+
+/* For a value that has an undefined bit. It takes the commonest case: one node, from another object. */
+QUICK Bool quick_write(const Site *site, Addr a, UInt size, const Shadow *in) {
+    UInt first;
+    ULong change;
+    if (UNLIKELY(!quick_is_aimed(site, a, size) || !quick_has_one_node(in, size, &first)))
+        return False;
+    Origin origin = in->origin[first];
+    if (UNLIKELY(origin_is_mixed(origin) || site_home(origin, a + 4 * first) != NULL ||
+                 !quick_change(site, origin_node(origin), a + 4 * first, &change)))
+        return False;
+    return quick_write_changed(a, size, in, change);
+}
+
+/* Whether every slot was computed from the array that it goes back into, as when a tensor is updated in place. */
+QUICK Bool quick_stays_in_array(const Site *site, Origin origin, Addr a, UInt size, const Shadow *in) {
+    const Fresh *home = site_recent_read(origin);
+    if (home == NULL || home->is_frame || !quick_is_inside(site, home->span, a, size) ||
+        site_write_target(site, origin, a) != TARGET_SAME_OBJECT)
+        return False;
+    Bool any_exact = False;
+#pragma GCC unroll 8
+    for (UInt slot = 0; 4 * slot < size; slot++)
+        any_exact |= origin_grain(in->origin[slot]) == GRAIN_EXACT && in->undefined.u32[slot] != 0;
+    return !any_exact;
+}
+
+QUICK Bool quick_write_slot(const Site *site, Addr a, Origin origin) {
+    Bool is_mixed = origin_is_mixed(origin);
+    UInt node = is_mixed ? strided_node(origin) : origin_node(origin);
+    ULong change;
+    if (origin_node(origin) == ORIGIN_NODE_RECORD || site_home(origin_with_node(origin, node), a) != NULL ||
+        !quick_change(site, node, a, &change) ||
+        (is_mixed && (node ^ change >> ORIGIN_NODE_SHIFT) >= STRIDED_NODE_LIMIT))
+        return False;
+    *shadow_origin_slot(a) = origin.raw ^ change;
+    *shadow_flags(a) = SHADOW_FLAG_STORED;
+    return True;
+}
+
+/* For what quick_write has refused. Where it fails too, it may have written some origins, as site_write would. */
+QUICK Bool quick_write_further(const Site *site, Addr a, UInt size, const Shadow *in) {
+    UInt first;
+    if (!quick_is_aimed(site, a, size))
+        return False;
+    if (quick_has_one_node(in, size, &first) && !origin_is_mixed(in->origin[first]))
+        return quick_stays_in_array(site, in->origin[first], a, size, in) && quick_write_changed(a, size, in, 0);
+    if (size < SHADOW_SLOT_BYTES)
+        return False;
+    for (UInt slot = 0; 4 * slot < size; slot++)
+        if (in->undefined.u32[slot] != 0 && !quick_write_slot(site, a + 4 * slot, in->origin[slot]))
+            return False;
     __builtin_memcpy(shadow_bits(a), &in->undefined, size);
     return True;
 }

@@ -14,7 +14,7 @@ static void look_up(Site *site, ThreadId tid, Addr a) {
     if (site->fresh.is_frame)
         site->serial = hash_add(site_epoch, site->fresh.span.end) & SERIAL_MASK;
     UInt node = origin_node((Origin){site->fresh.base + 8 * a});
-    *CACHE_PLACE(site_recent_reads, node) = (RecentRead){node, site_epoch, site->fresh};
+    site_recent_reads[node % N_RECENT_READS] = (RecentRead){node, site_epoch, site->fresh};
 }
 
 /* A word of a frame keeps the serial number of its first read, so that a second read counts as the same garbage. */

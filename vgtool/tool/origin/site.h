@@ -3,21 +3,14 @@
 #ifndef UNDEFGRIND_ORIGIN_SITE_H
 #define UNDEFGRIND_ORIGIN_SITE_H
 
-#include "base/cache.h"
+#include "base/bytes.h"
 #include "origin/flow.h"
 #include "origin/fresh.h"
+#include "origin/node.h"
 #include "shadow/shadow.h"
 
 /* Add 1 whenever another thread or another call of a function runs, or an object begins or ends. Never 0. */
 extern ULong site_epoch;
-
-/* What a site's last write did to an origin, and where a write of the same node and grain would do the same. */
-typedef struct {
-    Span span;
-    Origin origin;
-    ULong change; /* the bits that it flips */
-    Bool updates; /* the slot held that node already */
-} WriteCache;
 
 /* All zero at first. */
 typedef struct {
@@ -28,10 +21,8 @@ typedef struct {
     ULong serial;       /* for reads of a frame, in place in a position */
     Span target;        /* for writes: where `into` holds */
     Tag *into;
-    WriteCache write_cache;
-    UInt from, to; /* for writes: the latest node, before and after */
-    UInt writes;   /* in this epoch; the first forms no write cache, since it is often the only one */
-    UChar traces_spent;
+    UWord copy_key; /* for writes: stands for `trace` and `into` in node_copy; 0 until it is needed */
+    TraceHistory history;
     Bool is_quiet;     /* its writes save registers, which is no copy worth telling of */
     Bool is_hand_over; /* its writes are copies although they move nothing */
 } Site;
@@ -41,8 +32,7 @@ static inline void site_refresh(Site *site) {
         return;
     site->epoch = site_epoch;
     site->trace = NULL;
-    site->writes = 0;
-    site->fresh.span = site->target = site->write_cache.span = (Span){0, 0};
+    site->fresh.span = site->target = (Span){0, 0};
 }
 
 static inline const Trace *site_trace(Site *site, ThreadId tid) {
@@ -53,7 +43,7 @@ static inline const Trace *site_trace(Site *site, ThreadId tid) {
 
 static inline const Trace *site_history_trace(Site *site, ThreadId tid) {
     if (site->trace == NULL)
-        site->trace = trace_for_history(tid, &site->traces_spent);
+        site->trace = trace_for_history(tid, &site->history);
     return site->trace;
 }
 
@@ -75,14 +65,46 @@ extern RecentRead site_recent_reads[N_RECENT_READS];
 
 /* The fresh memory that `origin` was read from in this epoch, if it has not been copied since; else NULL. */
 static inline const Fresh *site_recent_read(Origin origin) {
-    const RecentRead *read = CACHE_PLACE(site_recent_reads, origin_node(origin));
+    const RecentRead *read = &site_recent_reads[origin_node(origin) % N_RECENT_READS];
     return read->key == origin_node(origin) && read->epoch == site_epoch ? &read->fresh : NULL;
 }
 
-/* Whether the slot at `a` holds something of this node already, as it does when a sum is updated. */
-static inline Bool site_slot_holds_node(Addr a, UInt node) {
-    return (*shadow_flags(a) & SHADOW_FLAG_STORED) && *(const UInt *)shadow_bits(a & -(Addr)SHADOW_SLOT_BYTES) != 0 &&
-           origin_node((Origin){*shadow_origin_slot(a)}) == node;
+/* The same, if that memory overlaps the 4 bytes at `a`. Otherwise a write there is to TARGET_ELSEWHERE. */
+static inline const Fresh *site_home(Origin origin, Addr a) {
+    const Fresh *home = site_recent_read(origin);
+    return home != NULL && a + SHADOW_SLOT_BYTES > home->span.start && a < home->span.end ? home : NULL;
+}
+
+/* Where a write puts a value, compared with the fresh memory that it was read from. */
+typedef enum {
+    TARGET_ELSEWHERE,
+    TARGET_SAME_OBJECT,
+    TARGET_OWN, /* where it was read, and unchanged: that memory can stay fresh */
+} WriteTarget;
+
+/* Not for a mixed origin. */
+static inline WriteTarget site_write_target(const Site *site, Origin origin, Addr a) {
+    /* In a frame, a value that moves further than this has gone to another variable. */
+    enum { VARIABLE_BITS = 32 };
+    const Fresh *fresh = site_recent_read(origin);
+    if (fresh == NULL || site->is_hand_over || !span_holds(fresh->span, a))
+        return TARGET_ELSEWHERE;
+    Origin own = {fresh->base + 8 * a};
+    ULong compared = ORIGIN_POSITION_MASK & ~(fresh->is_frame ? SERIAL_MASK : 0);
+    ULong distance = (origin.raw & compared) - (own.raw & compared);
+    if (distance == 0 && origin_grain(origin) == GRAIN_EXACT)
+        return TARGET_OWN;
+    SizeT reach = fresh->is_frame ? VARIABLE_BITS : 8 * (fresh->span.end - fresh->span.start);
+    return distance < reach || -distance < reach ? TARGET_SAME_OBJECT : TARGET_ELSEWHERE;
+}
+
+/* Whether a write to TARGET_ELSEWHERE adds to the history. It does not if the slot at `a` holds something of this node
+   already, as it does when a sum is updated. In a sort the processor could not predict that, so it takes no branch. */
+static inline Bool site_write_is_copy(const Site *site, Addr a, UInt node) {
+    if (site->is_quiet || site->is_hand_over || !(*shadow_flags(a) & SHADOW_FLAG_STORED))
+        return !site->is_quiet;
+    return (*(const UInt *)shadow_bits(a & -(Addr)SHADOW_SLOT_BYTES) == 0) |
+           (origin_node((Origin){*shadow_origin_slot(a)}) != node);
 }
 
 /* Bit i: byte i of the word is not 0. */

@@ -4,73 +4,38 @@
 #include "pub_tool_libcbase.h"
 
 #include "base/bytes.h"
+#include "base/hash.h"
+#include "origin/mixed.h"
 #include "origin/node.h"
 #include "origin/site.h"
 #include "shadow/shadow.h"
 
-/* In a frame, a value that moves further than this has gone to another variable. */
-enum { VARIABLE_BITS = 32 };
-
-typedef enum {
-    TARGET_ELSEWHERE,
-    TARGET_SAME_OBJECT,
-    TARGET_OWN, /* where it was read, and unchanged: that memory can stay fresh */
-} WriteTarget;
-
-static inline WriteTarget target_of(const Site *site, Origin origin, Addr a) {
-    const Fresh *fresh = site_recent_read(origin);
-    if (fresh == NULL || site->is_hand_over || !span_holds(fresh->span, a))
-        return TARGET_ELSEWHERE;
-    Origin own = {fresh->base + 8 * a};
-    ULong compared = ORIGIN_POSITION_MASK & ~(fresh->is_frame ? SERIAL_MASK : 0);
-    ULong distance = (origin.raw & compared) - (own.raw & compared);
-    if (distance == 0 && origin_grain(origin) == GRAIN_EXACT)
-        return TARGET_OWN;
-    SizeT reach = fresh->is_frame ? VARIABLE_BITS : 8 * (fresh->span.end - fresh->span.start);
-    return distance < reach || -distance < reach ? TARGET_SAME_OBJECT : TARGET_ELSEWHERE;
-}
-
 static void aim(Site *site, Addr a) {
     const Object *region = region_around(a, &site->target);
     site->into = region != NULL ? region->tag : NULL;
-    site->from = site->to = ORIGIN_NODE_UNKNOWN;
+    site->copy_key = 0;
 }
 
-/* Lets quick_write repeat this write's decision. The cached range stays within one chunk of shadow, and leaves out
-   each address where the decision might differ because the value was read from there. */
-static void fill_write_cache(Site *site, Origin origin, Origin result, Addr a, WriteTarget target, Bool updates) {
-    Addr chunk = VG_ROUNDDN(a, SHADOW_CHUNK_BYTES);
-    Span span = span_overlap(site->target, (Span){chunk, chunk + SHADOW_CHUNK_BYTES});
-    const Fresh *home = site_recent_read(origin);
-    if (home != NULL && !span_holds(home->span, a))
-        span = span_overlap(span, a < home->span.start ? (Span){0, home->span.start} : (Span){home->span.end, ~0UL});
-    else if (home != NULL && target == TARGET_SAME_OBJECT && !home->is_frame && origin_grain(origin) != GRAIN_EXACT)
-        span = span_overlap(span, home->span);
-    else if (home != NULL)
-        return;
-    if (origin_node(origin) == ORIGIN_NODE_UNKNOWN)
-        return;
-    shadow_note_origin(a);
-    site->write_cache = (WriteCache){span, origin, origin.raw ^ result.raw, updates};
+/* A tag's address may be another's in a later epoch. */
+static void find_copy_key(Site *site, ThreadId tid) {
+    site->copy_key = site_history_trace(site, tid)->hash;
+    if (site->into != NULL)
+        site->copy_key = hash_add(hash_add(site->copy_key, (UWord)site->into), site_epoch);
 }
 
 /* The origin, which is not mixed, as it is once stored at `a`. */
 static inline Origin stored(Site *site, ThreadId tid, Origin origin, Addr a, WriteTarget target) {
     UInt node = origin_node(origin);
-    Bool updates = site_slot_holds_node(a, node);
-    Origin result = origin;
     if (UNLIKELY(!span_holds(site->target, a)))
         aim(site, a);
-    if (target == TARGET_ELSEWHERE && !site->is_quiet && (!updates || site->is_hand_over)) {
-        if (UNLIKELY(node != site->from)) {
-            site->from = node;
-            site->to = node_copy(node, &(Copy){site_history_trace(site, tid), site->into});
-        }
-        result = origin_with_node(origin, site->to);
-    }
-    if (site->writes++ != 0)
-        fill_write_cache(site, origin, result, a, target, updates);
-    return result;
+    if (target != TARGET_ELSEWHERE || !site_write_is_copy(site, a, node))
+        return origin;
+    if (site->copy_key == 0)
+        find_copy_key(site, tid);
+    const RecentCopy *recent = node_recent_copy(node, site->copy_key);
+    if (LIKELY(recent->key == (site->copy_key ^ node)))
+        return origin_with_node(origin, recent->to);
+    return origin_with_node(origin, node_copy(node, &(Copy){site->trace, site->into}, site->copy_key));
 }
 
 static inline void set_slot(Addr a, Origin origin, UInt flags) {
@@ -100,7 +65,7 @@ static void write_bytewise(Site *site, ThreadId tid, Addr from, Addr to, Addr st
             if (in->undefined.u8[a - start] == 0)
                 continue;
             Origin origin = origin_of_byte(in->origin[(a - start) / 4], (a - start) % 4);
-            WriteTarget target = target_of(site, origin, a);
+            WriteTarget target = site_write_target(site, origin, a);
             if (target == TARGET_OWN)
                 continue;
             bytes[i] = stored(site, tid, origin, a, target);
@@ -113,8 +78,30 @@ static void write_bytewise(Site *site, ThreadId tid, Addr from, Addr to, Addr st
         leave_fresh(slot, SHADOW_FLAG_STORED);
 }
 
+/* Writes a whole slot whose bytes all come from elsewhere. Returns False for any other. */
+static Bool write_mixed_slot(Site *site, ThreadId tid, Addr a, Origin mixed, UInt undefined) {
+    Origin bytes[4];
+    mixed_unpack(mixed, bytes);
+    UInt node = ORIGIN_NODE_RECORD;
+    ULong change = 0;
+    ULong changes = 0;
+    for (UInt rest = nonzero_bytes(undefined); rest != 0; rest &= rest - 1) {
+        UInt i = __builtin_ctz(rest);
+        if (origin_node(bytes[i]) != node || !span_holds(site->target, a + i)) {
+            if (site_home(bytes[i], a) != NULL)
+                return False;
+            node = origin_node(bytes[i]);
+            change = stored(site, tid, bytes[i], a + i, TARGET_ELSEWHERE).raw ^ bytes[i].raw;
+        }
+        bytes[i].raw ^= change;
+        changes |= change;
+    }
+    set_slot(a, changes != 0 ? origin_pack(bytes, undefined) : mixed, SHADOW_FLAG_STORED);
+    return True;
+}
+
 static inline void write_slot(Site *site, ThreadId tid, Addr a, Origin origin) {
-    WriteTarget target = target_of(site, origin, a);
+    WriteTarget target = site_write_target(site, origin, a);
     if (target == TARGET_OWN)
         leave_fresh(a, SHADOW_FLAG_STORED);
     else
@@ -134,7 +121,7 @@ static inline __attribute__((always_inline)) Bool write_alike(Site *site, Thread
         for (UInt slot = 1; 4 * slot < size; slot++)
             differences |= in->undefined.u32[slot] != 0 ? in->origin[slot].raw ^ origin.raw : 0;
         if (differences >> ORIGIN_NODE_SHIFT != 0 || origin_is_mixed(origin) ||
-            target_of(site, origin, a + 4 * first) != TARGET_ELSEWHERE)
+            site_write_target(site, origin, a + 4 * first) != TARGET_ELSEWHERE)
             return False;
         ULong change = stored(site, tid, origin, a + 4 * first, TARGET_ELSEWHERE).raw ^ origin.raw;
         shadow_note_origin(a);
@@ -157,11 +144,12 @@ void site_write(Site *site, ThreadId tid, Addr a, UInt size, const Shadow *in) {
             return;
         for (UInt slot = 0; 4 * slot < size; slot++) {
             Addr at = a + 4 * slot;
-            if (in->undefined.u32[slot] != 0 && origin_is_mixed(in->origin[slot]))
-                write_bytewise(site, tid, at, at + 4, a, in);
-            else if (in->undefined.u32[slot] != 0)
+            UInt undefined = in->undefined.u32[slot];
+            if (undefined != 0 && !origin_is_mixed(in->origin[slot]))
                 write_slot(site, tid, at, in->origin[slot]);
-            *(UInt *)shadow_bits(at) = in->undefined.u32[slot];
+            else if (undefined != 0 && !write_mixed_slot(site, tid, at, in->origin[slot], undefined))
+                write_bytewise(site, tid, at, at + 4, a, in);
+            *(UInt *)shadow_bits(at) = undefined;
         }
         return;
     }

@@ -51,8 +51,8 @@ ALWAYS_INLINE Bool float_half_at_once(Shadow *out, const Shadow *const *in, UInt
             return False;
         Half low = ((const Half *)in[i]->origin)[2 * half];
         Half high = ((const Half *)in[i]->origin)[2 * half + 1];
-        /* Adding 1 to the node of a mixed origin clears its top bit. */
-        Half mixed = (low & ~(low + (1ULL << ORIGIN_NODE_SHIFT))) | (high & ~(high + (1ULL << ORIGIN_NODE_SHIFT)));
+        /* Only a mixed origin has its top two bits set. */
+        Half mixed = (low & low << 1) | (high & high << 1);
         if ((Long)(mixed[0] | mixed[1]) < 0)
             return False;
         ((Half *)&out->undefined)[half] = (Half){~0ULL, ~0ULL};

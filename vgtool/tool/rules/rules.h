@@ -5,7 +5,8 @@
    - soundness: a bit that it calls defined has the same value for every filling of the operands' undefined bits;
    - that it writes all 32 bytes of out->undefined, with zeros past out_bytes, also when every operand is defined;
    - that each slot with an undefined bit gets an origin from an operand whose undefined bits reach it;
-   - that it reads no more than in_bytes[i] of an operand's shadow or value: the rest may be anything.
+   - that it reads no more than in_bytes[i] of an operand's shadow or value: the rest may be anything;
+   - that it keeps no state, and reads the value of an undefined bit only where twin_bits allows (rules/operand.h).
    An Ity_I1 is bit 0 of one byte whose other bits are 0. */
 #ifndef UNDEFGRIND_RULES_RULES_H
 #define UNDEFGRIND_RULES_RULES_H
@@ -31,6 +32,16 @@ typedef struct {
     const Bits *address;
 } HelperEffects;
 
+/* What a step touches besides its operands and its result. That decides which steps it may change places with. */
+typedef enum {
+    STEP_OTHER, /* anything */
+    STEP_PURE,  /* nothing, and its result is defined if its operands are */
+    STEP_LOADS,
+    STEP_STORES,
+    STEP_READS_REGISTER,
+    STEP_WRITES_REGISTER,
+} StepRole;
+
 struct Step {
     void (*run)(const Step *step);
     Shadow *out; /* never one of `in` */
@@ -38,6 +49,7 @@ struct Step {
     const Bits *value[STEP_MAX_OPERANDS]; /* set for constants, and for the operands in rule->needs_values */
     UChar in_bytes[STEP_MAX_OPERANDS];
     UChar n_operands;
+    UChar role;      /* a StepRole */
     UChar out_bytes; /* 0 for a helper with no result */
     UChar constants; /* bit i: operand i is a constant */
     UChar same_01;   /* operands 0 and 1 are the same temporary */

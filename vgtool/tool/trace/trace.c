@@ -13,13 +13,14 @@
 #include "vgcore/client.h"
 #include "vgcore/debuginfo.h"
 #include "vgcore/probe.h"
+#include "vgcore/translate.h"
 
 enum { DEEPEST_TRACE = 500 /* the core's limit for --num-callers */, N_RECENT = 1 << 12, RECENT_DEPTH = 32 };
 enum { BRIEF_DEPTH = 6, HISTORY_DEPTH = 3, HISTORY_BUDGET = 100 };
 
 /* A stack that was seen lately, and where its return addresses lay. Finding them all in place is several times cheaper
    than unwinding, since no load waits for another. */
-typedef struct {
+typedef struct RecentTrace {
     UWord key;
     Addr sp;
     const Trace *trace;
@@ -30,6 +31,7 @@ typedef struct {
 static VgHashTable *traces;
 static ULong n_traces;
 static RecentTrace recent[N_RECENT];
+static const RecentTrace *found_last;
 static UInt generation;
 static PythonReader python_reader;
 static Addr interpreter_start;
@@ -68,7 +70,7 @@ void trace_note_loaded_objects(void) {
     CACHE_CLEAR(recent);
 }
 
-static Bool still_holds(const RecentTrace *seen, const CodePoint *point, Addr stack_end) {
+static inline Bool still_holds(const RecentTrace *seen, const CodePoint *point, Addr stack_end) {
     const Trace *trace = seen->trace;
     if (seen->sp != point->sp || trace->ips[0] != point->ip ||
         point->sp + seen->return_offsets[trace->depth - 1] >= stack_end)
@@ -107,8 +109,9 @@ static const Trace *find(ThreadId tid, const CodePoint *point, UInt limit, Bool 
     limit = VG_MIN(brief ? BRIEF_DEPTH : limit, (UInt)VG_(clo_backtrace_size));
     UWord key = hash_add(point->ip + (caller.ip << 20), point->sp + ((UWord)python << 16));
     RecentTrace *seen;
-    if (CACHE_FIND(recent, key, &seen) && still_holds(seen, point, stack_end) && seen->trace->python == python &&
-        seen->depth_limit == limit)
+    Bool has_key = CACHE_FIND(recent, key, &seen);
+    found_last = seen;
+    if (has_key && still_holds(seen, point, stack_end) && seen->trace->python == python && seen->depth_limit == limit)
         return seen->trace;
     return unwind(point, stack_end, python, limit, seen);
 }
@@ -122,13 +125,19 @@ const Trace *trace_of_heap_call(ThreadId tid) {
     return find(tid, &point, DEEPEST_TRACE, True);
 }
 
-const Trace *trace_for_history(ThreadId tid, UChar *spent) {
+/* An instruction is usually reached by the same calls as last time. */
+const Trace *trace_for_history(ThreadId tid, TraceHistory *history) {
     CodePoint point = thread_point(tid);
-    if (*spent >= HISTORY_BUDGET)
-        return find(tid, &point, HISTORY_DEPTH, False);
+    Bool is_short = history->n_new_stacks >= HISTORY_BUDGET;
+    UInt limit = VG_MIN(is_short ? HISTORY_DEPTH : DEEPEST_TRACE, (UInt)VG_(clo_backtrace_size));
+    const RecentTrace *seen = history->latest;
+    if (seen != NULL && seen->depth_limit == limit && still_holds(seen, &point, ~0UL) &&
+        seen->trace->python == (python_reader != NULL ? python_reader(tid, False) : NULL))
+        return seen->trace;
     ULong before = n_traces;
-    const Trace *trace = trace_at(tid, &point);
-    *spent += n_traces != before;
+    const Trace *trace = find(tid, &point, limit, False);
+    history->latest = translate_makes_fast_code ? found_last : NULL;
+    history->n_new_stacks += !is_short && n_traces != before;
     return trace;
 }
 

@@ -26,10 +26,16 @@ const Trace *trace_of_thread(ThreadId tid);
    nearly every instruction of a program, and importing one framework would leave millions of whole stacks. */
 const Trace *trace_of_heap_call(ThreadId tid);
 
-/* The same for an instruction that reads or copies undefined data. *spent starts at 0, and counts the new stacks
-   that this instruction has made. After a hundred it gets only its innermost native frames. Otherwise code that
-   copies a struct's padding from many places could fill memory with stacks. */
-const Trace *trace_for_history(ThreadId tid, UChar *spent);
+/* What trace_for_history keeps for one instruction. All zero at first. */
+typedef struct {
+    const struct RecentTrace *latest;
+    UChar n_new_stacks;
+} TraceHistory;
+
+/* The same for an instruction that reads or copies undefined data. After a hundred new stacks it gets only its
+   innermost native frames. Otherwise code that copies a struct's padding from many places could fill memory with
+   stacks. */
+const Trace *trace_for_history(ThreadId tid, TraceHistory *history);
 
 const Trace *trace_at(ThreadId tid, const CodePoint *point);
 

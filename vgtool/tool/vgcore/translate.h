@@ -7,7 +7,8 @@
 
 #include "libvex.h"
 
-/* --fast-code: whether blocks may be rewritten and compiled by the tool's own means. */
+/* --fast-code: whether blocks may be rewritten and compiled by the tool's own means, and undefined data be tracked
+   by shortcuts. Without them the tool is the reference that they are tested against. */
 extern Bool translate_makes_fast_code;
 
 /* The tool's own means of making fast code. They are used only on a host that they suit. */
