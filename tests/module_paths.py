@@ -9,10 +9,10 @@ PROGRAMS = Path(__file__).parent / "python_programs"
 SCRIPT = PROGRAMS / "module_paths.py"
 
 
-def run_on_stand_in(interpreter, *flags):
+def run_on_stand_in(interpreter, *flags, options=()):
     flags = ["-shared", "-fPIC", "-Wl,-soname,libtorch_cpu.so", *flags]
     library = compile_program(PROGRAMS / "torch_stand_in.c", flags=flags, name="libtorch_cpu.so")
-    return run_tool(interpreter, "-S", SCRIPT, library)
+    return run_tool(interpreter, "-S", SCRIPT, library, options=options)
 
 
 class ModulePaths:
@@ -27,5 +27,7 @@ class ModulePaths:
             for f in run.findings
         ]
         assert found == expected, run.stderr
-        assert "Also unwritten in this model, in whole or in part (309): layers.0.weight, " in run.findings[0]["text"]
+        assert "Also unwritten in this model, in whole or in part (315): layers.0.weight, " in run.findings[0]["text"]
+        [trained] = [finding for finding in run.findings if finding.origin["tensor"]["shape"] == [17]]
+        assert "Also unwritten" not in trained["text"]
         assert "not recognised" not in run.stderr

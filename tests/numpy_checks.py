@@ -70,7 +70,7 @@ class NumpyChecks:
     def test_separate_bugs_stay_separate_and_a_repeated_one_is_one(self, python):
         run = python.run(PROGRAMS / "numpy_causes.py")
         lengths = [finding.origin["tensor"]["shape"][0] for finding in run.findings]
-        assert lengths == [*range(1, 20, 2), *range(2, 11, 2)], run.stderr
+        assert lengths == [*range(1, 28, 2), *range(2, 15, 2)], run.stderr
 
     @pytest.fixture(scope="class")
     @classmethod
@@ -92,6 +92,12 @@ class NumpyChecks:
     def test_a_temporary_does_not_take_the_results_name(self, texts):
         tensors = [event["tensor"] for event in texts[1]["narrow"]["history"] if "tensor" in event]
         assert {(tensor.get("name"), *tensor["shape"]) for tensor in tensors} == {(None, 2, 3), ("product", 2, 5)}
+
+    def test_nor_does_a_librarys_local_variable(self, texts):
+        tensors = [event["tensor"] for event in texts[1]["samples"]["history"] if "tensor" in event]
+        assert any("name" not in tensor for tensor in tensors)
+        assert {tuple(tensor["shape"]) for tensor in tensors if tensor.get("name") == "spread"} == {(3,)}
+        assert texts[1]["bordered"].origin["tensor"]["shape"] == [5]
 
     def test_saving_leads_with_the_tensor_and_the_users_line(self, texts):
         [(file, line)] = marked(PROGRAMS / "numpy_text.py", "USE saved")

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import undefgrind
+from harness import ROOT, run_command
 from module_paths import ModulePaths, run_on_stand_in
 from numpy_checks import PROGRAMS, NumpyChecks
 from python_frames import PythonFrames
@@ -54,6 +55,30 @@ def test_the_api_is_harmless_outside_the_tool():
 
 def test_another_layout_of_pytorch_gets_a_notice_and_no_paths():
     run = run_on_stand_in(sys.executable, "-DOTHER_LAYOUT")
-    assert run.stderr.count("c10::TensorImpl has another layout") == 1
+    [notice] = run.records_of("notice")
+    assert "c10::TensorImpl has another layout" in notice["message"]
     [finding] = run.findings
     assert (finding.origin["tensor"].get("name"), finding.origin["tensor"]["shape"]) == (None, [1])
+
+
+def test_an_entry_of_the_first_release_still_covers_its_whole_line_and_says_so(tmp_path):
+    run = run_on_stand_in(sys.executable)
+    [old] = {fingerprint for finding in run.findings for fingerprint in finding["previous_fingerprints"]}
+    causes = [finding["fingerprint"] for finding in run.findings]
+    assert len(set(causes)) == len(causes) > 10
+
+    report, baseline, suppressions = tmp_path / "report.jsonl", tmp_path / "baseline.json", tmp_path / "old.supp"
+    report.write_text("".join(json.dumps(record) + "\n" for record in run.records))
+
+    def compare(fingerprint, status):
+        baseline.write_text(json.dumps({"undefgrind_baseline": 1, "findings": [{"fingerprint": fingerprint}]}))
+        return run_command(ROOT / "scripts/report", report, "--baseline", baseline, status=status).stdout
+
+    summary = compare(old, status=0)
+    assert all(f"may not have been meant for {cause}" in summary for cause in causes)
+    assert compare(causes[0], status=1).count("NEW") == len(causes) - 1
+
+    suppressions.write_text(f"{{\nold\nundefgrind:Any\nfingerprint:{old}\n...\n}}\n")
+    suppressed = run_on_stand_in(sys.executable, options=[f"--suppressions={suppressions}"])
+    suppressed.assert_clean()
+    assert all(f"One is fingerprint:{cause}" in suppressed.stderr for cause in causes)

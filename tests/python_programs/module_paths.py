@@ -47,6 +47,17 @@ def layer(length, kind=Module):
     return kind({"bias": None, "weight": empty(length)})
 
 
+def loaded():
+    module = layer(98)
+    write(*module.tensors())
+    return module
+
+
+def write(*tensors):
+    for tensor in tensors:
+        ctypes.memset(library.data_of(tensor), 0, 4 * library.length_of(tensor))
+
+
 for _ in range(3000):  # the interpreter specialises, and the list of modules is pruned
     Module({"child": Module({"bias": None})})
 
@@ -56,6 +67,14 @@ model = Module(
         "embed": tied,
         "layers": Module({str(i): layer(2) for i in range(300)}),  # layers.0.weight
         "blocks": Module({f"block_{i}": layer(3) for i in range(4)}),  # blocks.block_0.weight
+        "many": Module({str(i): layer(13) if i > 3 else loaded() for i in range(8)}),  # many.4.weight
+        "few": Module(
+            {
+                "0": layer(14),  # few.0.weight
+                "1": loaded(),
+                "2": layer(15),  # few.2.weight
+            }
+        ),
         "fc1": layer(4),  # fc1.weight
         "fc2": layer(5),  # fc2.weight
         "stack": Module(
@@ -73,6 +92,16 @@ model = Module(
 del model._modules["removed"]
 sliced = Module({"0": model._modules["fc2"]})
 use(*model.tensors())
+
+stateful = Module({str(i): layer(16) for i in range(8)})  # 0.weight
+for state in stateful.tensors():
+    use(state)
+    write(state)
+
+trained = Module({"missing": layer(17), "spoilt": loaded()})  # missing.weight
+missing, spoilt = trained.tensors()
+ctypes.memmove(library.data_of(spoilt), library.data_of(missing), 4)
+use(spoilt)
 
 flat = empty(10)  # ~flat
 parts = Module({"first": view(flat, 4), "second": view(flat, 6)})

@@ -44,6 +44,37 @@ def wraps_a_kernel(length):
     return np.add(np.ones(length), 1, out=None, where=False)
 
 
+def cleared_on_request(length, clear=False):
+    buffer = np.empty(length)
+    if clear:
+        buffer.fill(0)
+    return buffer
+
+
+def filled_where_odd(length):
+    values = np.empty(length)
+    for i in range(length):
+        if i % 2:
+            values[i] = 1
+    return values
+
+
+class Holder:
+    def __init__(self, length):
+        self.data = np.empty(length)
+
+    def get(self):
+        return self.data
+
+
+class Ring:
+    def __init__(self, length):
+        self.data = np.empty(length)
+
+    def push(self, value):
+        self.data[0] = value
+
+
 check(returned(1))
 check(returned(3))
 check(through_a_variable(5, []))
@@ -52,6 +83,10 @@ check(nested(9))
 check(nested(11))
 check(np.empty(13), np.empty(15))
 check(*(undefgrind.label(np.empty(length), name) for length, name in [(17, "keys"), (19, "values")]))
+check(cleared_on_request(21))
+check(cleared_on_request(23))
+check(Holder(25).get())
+check(Holder(27).get())
 
 for _ in range(32):
     check(returned(2))
@@ -62,3 +97,7 @@ check(filled_by_a_kernel(6))
 check(wraps_a_kernel(8))
 check(wraps_a_kernel(8))
 check(*(undefgrind.label(np.empty(10), f"layer{i}") for i in range(32)))
+check(filled_where_odd(12))
+check(filled_where_odd(12))
+check(Ring(14).data)
+check(Ring(14).data)

@@ -36,6 +36,12 @@ narrow = np.empty((2, 3), np.float32)
 product = narrow @ np.ones((3, 5))  # converts `narrow` into a temporary array
 check(product)
 
+samples = np.empty((4, 3))
+spread = np.var(samples, axis=0)
+check(spread)
+bordered = np.pad(np.ones(3), 1, mode="empty")
+check(bordered)
+
 saved = np.empty(2000)
 with open(os.devnull, "wb") as file:
     np.save(file, saved)  # USE saved

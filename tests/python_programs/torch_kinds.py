@@ -43,7 +43,7 @@ class Scaled(nn.Module):
         self.scale = nn.Parameter(torch.empty(6))
 
 
-check(Scaled().scale)  # USE scale
+check(Scaled().scale)  # USE self.scale
 
 net = nn.Sequential(nn.Linear(2, 3, bias=False, device="meta")).to_empty(device="cpu")
 check(undefgrind.label(net, "net")[0].weight)  # USE net.0.weight

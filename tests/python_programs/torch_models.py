@@ -40,11 +40,12 @@ def look_at(tensor):
 
 
 def separate():
-    model = load("fc1.bias", "layers.7.fc2.bias", "layers.2.norm.weight", "k_cache")
+    model = load("fc1.bias", "layers.7.fc2.bias", "layers.9.fc2.bias", "layers.2.norm.weight", "k_cache")
     x = torch.ones(1, 4)
     for layer in model.layers:
         look_at(layer.fc1(x))  # USE layers.0.fc1.bias
     look_at(model.layers[7].fc2(x))  # USE layers.7.fc2.bias
+    look_at(model.layers[9].fc2(x))  # USE layers.9.fc2.bias
     look_at(model.layers[2].norm(x))  # USE layers.2.norm.weight
     look_at(model.k_cache)  # USE k_cache
     look_at(load().double().rope.inv_freq * 2)  # USE rope.inv_freq

@@ -27,7 +27,7 @@ def make_model():
 
 def threads():
     torch.set_num_threads(4)
-    print(f"{step(make_model(), make_batch(1100)):.4f}")
+    print(f"{step(make_model(), make_batch(600)):.4f}")
 
 
 def compiled():
@@ -43,6 +43,7 @@ def run_rank(rank, store):
     distributed.all_gather(gathered, loss)
     if rank == 0:
         print(f"{sum(gathered).item():.4f}", flush=True)
+    del model  # else it frees the group with the GIL held, and waits for a thread of gloo's that may need the GIL
     distributed.destroy_process_group()
 
 

@@ -58,6 +58,10 @@ TensorImpl *new_view(const TensorImpl *base, long length) {
     return view;
 }
 
+long length_of(const TensorImpl *tensor) {
+    return tensor->shape[0];
+}
+
 int *data_of(const TensorImpl *tensor) {
     return tensor->storage->data;
 }

@@ -22,9 +22,15 @@ def fill_late(samples):
     return {"clip": batch.copy_(default_collate(samples)["clip"])}
 
 
+def add_lengths(samples):
+    lengths = torch.empty(len(samples), dtype=torch.int64)
+    lengths[: len(samples) - (sys.argv[2] != "8")] = 6
+    return default_collate(samples) | {"lengths": lengths}
+
+
 def train(written, **options):
     total = 0
-    for batch in DataLoader(Clips(written), num_workers=1, **options):  # USE
+    for batch in DataLoader(Clips(written), num_workers=2, **options):  # USE
         total += batch["clip"][..., :6].sum().item()
     print(total)
 
@@ -37,5 +43,5 @@ if sys.argv[1] == "filled by a child":
     print(result.sum().item())
 else:
     torch.multiprocessing.set_sharing_strategy(sys.argv[1])
-    for options in {"batch_size": 2}, {"batch_size": None}, {"batch_size": 3, "collate_fn": fill_late}:
-        train(int(sys.argv[2]), multiprocessing_context="fork", **options)
+    for size, collate in (2, None), (None, None), (3, fill_late), (2, add_lengths):
+        train(int(sys.argv[2]), multiprocessing_context="fork", batch_size=size, collate_fn=collate)

@@ -196,6 +196,7 @@ const char *python_read_statement(const PythonFile *file, const PythonSpan *runn
     if (facts->destination != GOES_TO_TARGET)
         return NULL;
     const char *name = format("%.*s", (int)(target.end - target.start), file->text + (target.start - file->skeleton));
-    facts->hands_on = python_returns_untouched(statement.end, name);
+    facts->hands_on = python_leaves_writing_to_others(file, statement.start, name);
+    facts->is_temporary = python_is_temporary(file, statement.start, name);
     return name;
 }

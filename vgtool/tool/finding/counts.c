@@ -2,6 +2,7 @@
 
 #include "pub_tool_mallocfree.h"
 
+#include "finding/worker_causes.h"
 #include "vgcore/errors.h"
 
 FindingCounts finding_counts;
@@ -82,6 +83,8 @@ void counts_report(const CauseSite *cause_site, const Use *use, const Occurrence
     if (errors_disabled(seen->tid))
         return;
     Cause *cause = cause_site->cause;
+    if (use->kind == FINDING_WORKER_BATCH && !worker_causes_claim(cause->key, finding_counts.scope_name))
+        return;
     Bool is_new = cause->scope == 0;
     cause->scope = finding_counts.scope;
     cause->uses++;

@@ -129,10 +129,13 @@ static void add_python_expression(Identity *identity, const PythonFrame *frame) 
     add_to_fingerprints(identity, rank);
 }
 
-/* A lambda and a comprehension give their value to the caller without saying `return`. */
+/* A lambda and a comprehension give their value to the caller without saying `return`. So does a constructor
+   that keeps it in the new object. */
 static Bool hands_on(const PythonFrame *frame) {
     Bool is_expression = frame->function[0] == '<' && !VG_STREQ(frame->function, "<module>");
-    return is_expression || python_statement(frame)->facts.hands_on;
+    const PythonStatement *statement = python_statement(frame);
+    Bool keeps_it = string_starts_with(statement->target, "self.");
+    return is_expression || (statement->facts.hands_on && (!keeps_it || VG_STREQ(frame->function, "__init__")));
 }
 
 /* The expression that created a tensor, and the callers for which a helper function did no more than allocate. */

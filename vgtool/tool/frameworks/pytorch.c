@@ -210,7 +210,16 @@ static Bool on_wrap(HookCall *call) {
     return False;
 }
 
+/* The code that torch.compile generates gives one buffer to several values, by assignments in Python. */
+static void notice_if_compiled_kernel(const DebugInfo *object) {
+    if (VG_(strstr)(VG_(DebugInfo_get_filename)(object), ".main.so") != NULL &&
+        hooks_find_symbol(object, "PyInit_kernel") != 0)
+        adapter_hidden_pool("torch.compile", "its generated code reuses buffers",
+                            "Set TORCH_COMPILE_DISABLE=1, or torch._inductor.config.allow_buffer_reuse = False");
+}
+
 static void on_object(const DebugInfo *object) {
+    notice_if_compiled_kernel(object);
     if (VG_(strcmp)(VG_(DebugInfo_get_soname)(object), "libtorch_cpu.so") != 0)
         return;
     torch_modules_begin();

@@ -6,6 +6,7 @@
 #include "pub_tool_oset.h"
 
 #include "base/buffer.h"
+#include "base/hash.h"
 #include "base/intern.h"
 #include "frameworks/cpython.h"
 #include "frameworks/cpython_dict.h"
@@ -14,8 +15,10 @@
 #include "frameworks/torch_modules.h"
 #include "shadow/shadow.h"
 #include "tensor/registry.h"
+#include "trace/python.h"
 
-/* "fc1" and "fc2" are different parts of a model, but four or more such names are taken for a series of layers. */
+/* "fc1" and "fc2" are different parts of a model, but four or more such names are taken for a series of layers. So many
+   layers that lack the same tensor are taken for one bug. */
 enum { MAX_DEPTH = 32, SHORTEST_SERIES = 4 };
 
 static const HChar *const tensor_dicts[] = {"_parameters", "_buffers"};
@@ -31,8 +34,9 @@ typedef struct ModelWalk {
     } steps[MAX_DEPTH]; /* from the model to the entry that is being visited */
 
     ModelPath found;
-    Addr first_view; /* an entry that shares the tensor's memory, with other axes */
-    XArray *others;  /* const HChar * */
+    Addr first_view;                 /* an entry that shares the tensor's memory, with other axes */
+    XArray *others;                  /* const HChar * */
+    UInt n_alike, n_alike_undefined; /* the entries with the pattern that was found */
 } ModelWalk;
 
 static OSet *new_set(void) {
@@ -91,8 +95,7 @@ static void walk_module(ModelWalk *walk, Addr module) {
     walk->depth--;
 }
 
-static void walk_model(ModelWalk *walk) {
-    Addr model = find_model(walk->tensor);
+static void walk_model(ModelWalk *walk, Addr model) {
     if (model == 0)
         return;
     walk->visited = new_set();
@@ -158,23 +161,58 @@ static void consider_entry(ModelWalk *walk, Addr module, Addr implementation) {
     }
 }
 
+static void count_if_alike(ModelWalk *walk, Addr module, Addr implementation) {
+    if (torch_storage_start(implementation) == 0 || print_pattern(walk, module) != walk->found.pattern)
+        return;
+    const Tensor *tensor = tensor_at(torch_storage_start(implementation));
+    walk->n_alike++;
+    walk->n_alike_undefined += tensor != NULL && shadow_defined_prefix(tensor->start, tensor->size) < tensor->size;
+}
+
+/* Whether the tensor is unwritten in every layer of its series, or in many. The answer is kept once it is yes, since
+   a forward pass may write each layer's tensor after it has read it. */
+static Bool is_bug_of_series(ModelWalk *walk, Addr model) {
+    static OSet *known;
+    known = known != NULL ? known : new_set();
+    UWord key =
+        hash_add(hash_add(model, (UWord)walk->found.pattern), (UWord)python_user_frame(walk->tensor->born->python));
+    if (VG_(OSetWord_Contains)(known, key))
+        return True;
+    walk->visit = count_if_alike;
+    walk_model(walk, model);
+    if (walk->n_alike_undefined < VG_MIN(walk->n_alike, SHORTEST_SERIES))
+        return False;
+    VG_(OSetWord_Insert)(known, key);
+    return True;
+}
+
 static ModelPath find_path(const Tensor *tensor) {
     ModelWalk walk = {.visit = consider_entry, .tensor = tensor};
-    walk_model(&walk);
+    Addr model = find_model(tensor);
+    walk_model(&walk, model);
+    if (walk.found.name != NULL && !is_bug_of_series(&walk, model))
+        walk.found.pattern = walk.found.name;
     return walk.found;
+}
+
+/* One step of training spreads undefined values to every weight. Those weights were written, and are not to blame. */
+static Bool has_unwritten_elements(const Tensor *tensor) {
+    SizeT offset = shadow_defined_prefix(tensor->start, tensor->size);
+    Addr first = tensor->start + offset;
+    return offset < tensor->size && !(*shadow_flags(first) >> first % SHADOW_SLOT_BYTES & 1);
 }
 
 static void list_if_unwritten(ModelWalk *walk, Addr module __attribute__((unused)), Addr implementation) {
     const Tensor *other = tensor_at(torch_storage_start(implementation));
     if (other == NULL || other == walk->tensor || !torch_has_axes_of(implementation, other) ||
-        shadow_defined_prefix(other->start, other->size) == other->size)
+        !has_unwritten_elements(other))
         return;
     const HChar *path = print_path(walk);
     VG_(addToXA)(walk->others, &path);
 }
 
 static void list_unwritten(const Tensor *tensor, XArray *paths) {
-    walk_model(&(ModelWalk){.visit = list_if_unwritten, .tensor = tensor, .others = paths});
+    walk_model(&(ModelWalk){.visit = list_if_unwritten, .tensor = tensor, .others = paths}, find_model(tensor));
 }
 
 const ModelReader torch_model_reader = {find_path, list_unwritten};

@@ -11,6 +11,7 @@
 
 #include "base/buffer.h"
 #include "finding/report.h"
+#include "finding/worker_causes.h"
 #include "frameworks/cpython.h"
 #include "frameworks/cpython_objects.h"
 #include "frameworks/torch_layout.h"
@@ -27,7 +28,7 @@ typedef struct {
 
 /* SharedStorage: those that had undefined bytes, and that no other process could reach yet. */
 static XArray *unshared;
-static Bool has_forked_worker;
+static Bool is_loaded, has_forked_worker;
 
 static Bool runs_in(const Trace *trace, const HChar *function) {
     for (const PythonStack *stack = trace->python; stack != NULL; stack = python_caller(stack))
@@ -88,8 +89,10 @@ static void after_from_data_pointer(HookCall *call) {
 
 /* The other ways to start a worker also fork, but then call exec. */
 static void before_fork(ThreadId tid) {
-    const PythonStack *stack = cpython_layout() != NULL ? trace_of_thread(tid)->python : NULL;
+    const PythonStack *stack = is_loaded && cpython_layout() != NULL ? trace_of_thread(tid)->python : NULL;
     has_forked_worker |= stack != NULL && string_equals(string_base_name(python_frame(stack)->file), "popen_fork.py");
+    if (has_forked_worker)
+        worker_causes_share();
     for (Word i = 0; i < VG_(sizeXA)(unshared); i++)
         if (has_undefined_bytes(VG_(indexXA)(unshared, i)))
             stop_checking(VG_(indexXA)(unshared, i));
@@ -109,6 +112,10 @@ static Bool on_map(HookCall *call) {
     return False;
 }
 
+static void on_object(const DebugInfo *object) {
+    is_loaded |= string_equals(VG_(DebugInfo_get_soname)(object), "libtorch_cpu.so");
+}
+
 static void init(void) {
     static const Hook hooks[] = {
         {.symbol = "_ZN2at12MapAllocator11fromDataPtrERKN3c107DataPtrE", .on_return = after_from_data_pointer},
@@ -117,6 +124,7 @@ static void init(void) {
         {.symbol = "_ZN21THManagedMapAllocator11makeDataPtrE*", .on_entry = on_map},
     };
     unshared = VG_(newXA)(VG_(malloc), "tensor.pytorch.shared", VG_(free), sizeof(SharedStorage));
+    hooks_observe_objects(on_object);
     VG_(atfork)(before_fork, NULL, NULL);
     for (UInt i = 0; i < sizeof hooks / sizeof hooks[0]; i++)
         hooks_add(&hooks[i]);

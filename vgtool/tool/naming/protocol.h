@@ -129,11 +129,12 @@ typedef enum { GOES_NOWHERE, GOES_TO_CALLER, GOES_TO_TARGET } Destination;
 typedef struct {
     uint64_t mark; /* stands for the line in fingerprints: see describe/python/line_mark.h */
     Destination destination;
-    bool certain; /* false: what goes there may instead be something that is made from the value */
+    bool certain;      /* false: what goes there may instead be something that is made from the value */
+    bool is_temporary; /* the target is a variable that the function does not go on to return */
     /* These tell apart the tensors of one line, and those of one helper function. */
     uint32_t rank;  /* grows with the expression's place on its line; 0 for the first call, and without columns */
     bool allocates; /* the expression looks like a request for unwritten memory, as np.empty(3) does */
-    bool hands_on;  /* the function returns the value, and seems not to write to it first */
+    bool hands_on;  /* the function returns the value or keeps it in `self`, and leaves the writing to others */
 } PythonFacts;
 
 /* These mirror Name and Member in naming.h. */

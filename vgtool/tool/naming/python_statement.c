@@ -53,7 +53,7 @@ const PythonStatement *python_statement(const PythonFrame *frame) {
 }
 
 /* A library's own variables mean nothing to its user, but an attribute such as "self.weight" does. */
-const HChar *python_assignment_target(const PythonStack *stack, Bool *certain) {
+static const HChar *find_target(const PythonStack *stack, Bool names_temporaries, Bool *certain) {
     for (; stack != NULL; stack = python_caller(stack)) {
         const PythonFrame *frame = python_frame(stack);
         const PythonStatement *statement = python_statement(frame);
@@ -63,7 +63,18 @@ const HChar *python_assignment_target(const PythonStack *stack, Bool *certain) {
             continue;
         if (!frame->is_library || (string_starts_with(name, "self.") && !string_starts_with(name, "self._")))
             return name;
+        if (statement->facts.is_temporary && !names_temporaries)
+            return NULL;
         *certain = False;
     }
     return NULL;
+}
+
+const HChar *python_assignment_target(const PythonStack *stack, Bool *certain) {
+    return find_target(stack, False, certain);
+}
+
+const HChar *python_assignment_target_v1(const PythonStack *stack) {
+    Bool certain = True;
+    return find_target(stack, True, &certain);
 }

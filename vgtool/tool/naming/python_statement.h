@@ -19,4 +19,7 @@ const PythonStatement *python_statement(const PythonFrame *frame);
    Clears *certain where the target may instead hold something that is made from the value. */
 const HChar *python_assignment_target(const PythonStack *stack, Bool *certain);
 
+/* What release 0.1.0 answered. It gave that name to a library's temporary values too. */
+const HChar *python_assignment_target_v1(const PythonStack *stack);
+
 #endif

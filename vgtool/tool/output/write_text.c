@@ -114,15 +114,19 @@ static const PythonFrame *find_saving_frame(const PythonStack *stack) {
     return saves && stack != NULL ? python_frame(stack) : NULL;
 }
 
-/* A checksum or a system call deep in a serialiser says nothing to the person who saved a tensor. */
+/* A checksum or a system call deep in a serialiser says nothing to the person who saved a tensor, or who loops over a
+   DataLoader. */
 static void write_lead(Buffer *out, const Finding *finding) {
-    const PythonFrame *frame = finding->tensor != NULL ? find_saving_frame(finding->use.where->python) : NULL;
-    if (frame == NULL)
+    const PythonStack *stack = finding->use.where->python;
+    Bool is_batch = finding->use.kind == FINDING_WORKER_BATCH;
+    const PythonFrame *frame = is_batch ? python_user_frame(stack) : find_saving_frame(stack);
+    if (frame == NULL || frame->is_library || finding->tensor == NULL)
         return;
     Buffer *lead = buffer_new();
     buffer_add(lead, "Unwritten elements of ");
     phrase_tensor(lead, finding->tensor);
-    VG_(xaprintf)(lead, " are saved at %s:%u", string_base_name(frame->file), frame->line);
+    VG_(xaprintf)
+    (lead, " are %s %s:%u", is_batch ? "in a batch for" : "saved at", string_base_name(frame->file), frame->line);
     add(out, buffer_string(lead));
     buffer_add(out, "\n");
     buffer_free(lead);

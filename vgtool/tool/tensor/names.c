@@ -7,10 +7,11 @@ static Bool can_be_in_model(const Tensor *tensor) {
     return tensor->models != NULL && !tensor->is_scratch && tensor_at(tensor->start) == tensor;
 }
 
-/* A tensor that has left its model keeps the path that it had there. */
+/* A tensor that has left its model keeps the path that it had there. One that has stayed in its place keeps its
+   pattern, which was decided before its undefined values could spread to other layers. */
 static void update_path(Tensor *tensor) {
     ModelPath path = can_be_in_model(tensor) ? tensor->models->find_path(tensor) : (ModelPath){0};
-    if (path.name != NULL)
+    if (path.name != NULL && path.name != tensor->path.name)
         tensor->path = path;
 }
 
@@ -40,8 +41,8 @@ void tensor_list_unwritten_in_model(const Tensor *tensor, XArray *paths) {
         tensor->models->list_unwritten(tensor, paths);
 }
 
-static const HChar *assignment_target(const Tensor *tensor, Bool *certain) {
-    return python_assignment_target((tensor->assigned != NULL ? tensor->assigned : tensor->born)->python, certain);
+static const PythonStack *assignment_of(const Tensor *tensor) {
+    return (tensor->assigned != NULL ? tensor->assigned : tensor->born)->python;
 }
 
 const HChar *tensor_name(const Tensor *tensor, Bool *certain) {
@@ -50,12 +51,11 @@ const HChar *tensor_name(const Tensor *tensor, Bool *certain) {
         return tensor->given_name;
     ModelPath path = tensor_path(tensor);
     if (path.name == NULL)
-        return tensor->is_scratch ? NULL : assignment_target(tensor, certain);
+        return tensor->is_scratch ? NULL : python_assignment_target(assignment_of(tensor), certain);
     *certain = path.certain;
     return path.name;
 }
 
 const HChar *tensor_name_v1(const Tensor *tensor) {
-    Bool certain = True;
-    return tensor->given_name != NULL ? tensor->given_name : assignment_target(tensor, &certain);
+    return tensor->given_name != NULL ? tensor->given_name : python_assignment_target_v1(assignment_of(tensor));
 }

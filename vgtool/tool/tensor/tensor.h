@@ -18,7 +18,7 @@ typedef struct {
 /* Where a parameter or buffer is in its model. The strings are interned, and NULL for a tensor that is in none. */
 typedef struct {
     const HChar *name;    /* as "layers.2.bias" */
-    const HChar *pattern; /* the same for the corresponding tensor of each layer */
+    const HChar *pattern; /* equal for the tensors that have one bug in common, such as each layer's bias */
     Bool certain;         /* False if the model has only a view of it */
 } ModelPath;
 

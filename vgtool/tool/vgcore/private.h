@@ -115,6 +115,7 @@ typedef struct {
 WRAPPED(Addr, vgPlain_am_get_advisory, (const CoreMapRequest *request, Bool for_client, Bool *granted));
 WRAPPED(SysRes, vgPlain_am_mmap_client_heap, (SizeT size, Int prot));
 Bool VG_(am_notify_client_mmap)(Addr a, SizeT size, UInt prot, UInt flags, Int fd, Off64T offset);
+SysRes VG_(am_shared_mmap_file_float_valgrind)(SizeT size, UInt prot, Int fd, Off64T offset);
 SysRes VG_(am_munmap_client)(Bool *need_discard, Addr start, SizeT size);
 WRAPPED(SysRes, vgPlain_am_mmap_anon_float_valgrind, (SizeT size));
 
