@@ -49,7 +49,7 @@ APART void flat_maps() {
     sessions.reserve(20);
     sessions[4];
     escape(&sessions);
-    USE(sessions[4].lost); // field=Session::lost certain=any
+    USE(sessions[4].lost); // type=Session path=lost certain=any
     absl::btree_map<int, Leaf> leaves;
     leaves[1];
     escape(&leaves);

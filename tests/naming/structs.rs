@@ -52,6 +52,14 @@ unsafe fn in_an_enum() {
     }
 }
 
+struct Pair { low: u64, high: u64, sum: u64 }
+
+#[inline(never)]
+unsafe fn moved_into_a_box() {
+    let pair = black_box(Box::new(MaybeUninit::<Pair>::uninit()));
+    USE(pair.assume_init_ref().high); // field=structs::Pair::high variable=pair|
+}
+
 fn main() {
-    unsafe { in_a_vec(); in_a_box(); on_the_stack(); in_an_enum(); }
+    unsafe { moved_into_a_box(); in_a_vec(); in_a_box(); on_the_stack(); in_an_enum(); }
 }

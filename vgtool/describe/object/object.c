@@ -439,6 +439,18 @@ static bool resolve_storage(ObjectSearch *search) {
     return false;
 }
 
+/* A map's slot is its own affair. Its user knows the value in it. */
+static void leave_out_slot(ObjectSearch *search) {
+    FOR_EACH_STEP(step, &search->found.path) {
+        if (search->found.relation == OBJECT_IS_GUEST && step->field != NULL && equal(step->field->name, "second") &&
+            type_is_library(step->field->owner) && type_is_class(step->inner.type) &&
+            members_confirm(step->inner, search->question)) {
+            become_guest(search, step->inner, search->found.certain);
+            return;
+        }
+    }
+}
+
 FoundObject object_in(MemoryOwner owner, const Question *question) {
     ObjectSearch search = {question, .access = access_of(question)};
     FoundObject *found = &search.found;
@@ -465,6 +477,7 @@ FoundObject object_in(MemoryOwner owner, const Question *question) {
     if (!resolve_variant(&search, owner) || !resolve_storage(&search))
         return *found;
     doubt_owner(&search);
+    leave_out_slot(&search);
     found->certain &= !is_typed(&search) || found->path.certain;
     /* To name one of two members that are equally likely would be wrong half of the time. */
     if (is_typed(&search) && found->path.to_open_union != NULL)

@@ -76,6 +76,16 @@ static void correct_counted_array(const Question *question, MemoryOwner *owner) 
     owner->high = (int64_t)question->facts.size_bytes;
 }
 
+/* A value that is passed to Rust's library, as to Box::new, goes by the name of that function's parameter. */
+static void forget_rusts_variable(MemoryOwner *owner) {
+    const Variable *variable = owner->variable;
+    if (variable != NULL && language_of_die(&variable->die) == LANGUAGE_RUST &&
+        routine_is_library(variable->scope->routine)) {
+        owner->variable = NULL;
+        owner->name = NULL;
+    }
+}
+
 void owner_correct(const Question *question, MemoryOwner *owner) {
     if (question->stated_type != NULL)
         return;
@@ -89,5 +99,6 @@ void owner_correct(const Question *question, MemoryOwner *owner) {
         owner_as_alloca(question, owner);
         if (question->facts.storage == STORAGE_FRAME)
             owner_as_temporary(question, owner);
+        forget_rusts_variable(owner);
     }
 }
