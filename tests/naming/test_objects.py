@@ -6,9 +6,9 @@ naming_checks.py explains the expectations in the programs.
 import subprocess
 
 import pytest
+from naming_checks import PROGRAMS, mistakes
 
 from harness import BUILDS, compile_program, marked, require_program, run_tool
-from naming_checks import PROGRAMS, mistakes
 
 ABSL = ["-labsl_hash", "-labsl_raw_hash_set", "-labsl_city", "-labsl_low_level_hash", "-labsl_throw_delegate"]
 MAKERS = PROGRAMS / "makers.cpp"

@@ -16,7 +16,7 @@ typedef struct {
     int64_t best_score;
     int n_plausible;
     bool is_tied; /* another member scores as well as the best */
-} Placement;
+} StartSearch;
 
 /* An access may cover several members, or a part of one, but it does not start within one and run on past it. */
 static bool fits_member(const MemberPath *accessed, int64_t offset, const MemoryAccess *access) {
@@ -43,25 +43,25 @@ static bool was_unwritten_in_first(const Question *question, const Sighting *sig
     return bit >= 0 && question_count_bits(question, bit, 1).unwritten != 0;
 }
 
-static void try_start(Placement *placement, int64_t access_start, int64_t offset, bool is_only) {
-    const Question *question = placement->question;
+static void try_start(StartSearch *search, int64_t access_start, int64_t offset, bool is_only) {
+    const Question *question = search->question;
     int64_t start = access_start - offset;
     bool is_aligned =
-        (start + question->facts.misalignment) % MIN(layout_alignment_bytes(placement->class), WORD_BYTES) == 0;
+        (start + question->facts.misalignment) % MIN(layout_alignment_bytes(search->class), WORD_BYTES) == 0;
     Sighting sighting;
-    if (!(is_aligned || is_only) || !sighting_at(question, placement->class, start, &sighting))
+    if (!(is_aligned || is_only) || !sighting_at(question, search->class, start, &sighting))
         return;
     WrittenMembers written = members_written(sighting.object, question);
-    if ((!is_only && written.torn_bits != 0) || lacks_vtable_pointer(question, placement->class, start))
+    if ((!is_only && written.torn_bits != 0) || lacks_vtable_pointer(question, search->class, start))
         return;
     int64_t score = 2 * ((int64_t)written.values.written - 2 * (int64_t)written.padding_bits) +
                     was_unwritten_in_first(question, &sighting, access_start);
-    if (placement->n_plausible++ == 0 || score > placement->best_score) {
-        placement->best = sighting;
-        placement->best_score = score;
-        placement->is_tied = false;
-    } else if (score == placement->best_score) {
-        placement->is_tied |= !equal(sighting.path.pattern, placement->best.path.pattern);
+    if (search->n_plausible++ == 0 || score > search->best_score) {
+        search->best = sighting;
+        search->best_score = score;
+        search->is_tied = false;
+    } else if (score == search->best_score) {
+        search->is_tied |= !equal(sighting.path.pattern, search->best.path.pattern);
     }
 }
 
@@ -126,24 +126,23 @@ static bool place(const Question *question, const MemoryAccess *access, TypedAdd
     int64_t n_indices = has_index ? (int64_t)MIN(accessed.axes[0].count, MOST_INDICES) : 1;
     offset -= has_index ? (int64_t)accessed.axes[0].index * stride : 0;
     bool is_only = access->earliest == access->latest && !address.is_indexed;
-    Placement placement = {question, access, .class = class};
+    StartSearch search = {question, access, .class = class};
     for (int64_t start = access->earliest; start <= access->latest; start++) {
         for (int64_t i = 0; i < n_indices; i++)
-            try_start(&placement, start, offset + i * stride, is_only);
+            try_start(&search, start, offset + i * stride, is_only);
     }
     bool is_guess = (access->width == 0 && !is_only) || may_be_copy;
-    if (placement.n_plausible == 0 || placement.is_tied ||
-        (is_guess && !sighting_fits_writes(question, &placement.best)))
+    if (search.n_plausible == 0 || search.is_tied || (is_guess && !sighting_fits_writes(question, &search.best)))
         return false;
-    *sighting = placement.best;
+    *sighting = search.best;
     bool saw_every_index =
         !has_index || (accessed.axes[0].count <= MOST_INDICES && layout_flexible_field(class) == NULL);
     sighting->certain =
-        placement.n_plausible == 1 && saw_every_index && !may_be_copy && sighting_fits_writes(question, sighting);
+        search.n_plausible == 1 && saw_every_index && !may_be_copy && sighting_fits_writes(question, sighting);
     if ((address.is_indexed && !has_index) || is_in_neighbour)
         sighting->certain &=
             sighting->member.field != NULL && source_mentions(question->read, sighting->member.field->name);
-    return !is_guess || placement.n_plausible == 1;
+    return !is_guess || search.n_plausible == 1;
 }
 
 /* Goes on through the callers for as long as the pointer is a parameter. Each may know a larger object around it. */
