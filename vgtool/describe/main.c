@@ -11,6 +11,7 @@
 #include "answer/python_answer.h"
 #include "code/siblings.h"
 #include "code/tail_call.h"
+#include "answer/watch_answer.h"
 #include "answer/wire.h"
 
 static Code code_of(CodeAddress address) {
@@ -84,6 +85,10 @@ static void serve(void) {
         wire_put(&marks, sizeof marks);
     } else if (kind == ASK_PYTHON) {
         answer_python();
+    } else if (kind == ASK_MODULE) {
+        answer_module(take_code().module);
+    } else if (kind == ASK_WATCHES) {
+        answer_watches(take_code());
     } else {
         Question question = take_question();
         (kind == ASK_KEY ? answer_key : kind == ASK_BLOCK ? answer_block : answer_name)(&question);

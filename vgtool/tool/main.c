@@ -16,6 +16,7 @@
 #include "events/events.h"
 #include "events/heap.h"
 #include "events/leaks.h"
+#include "events/watched_objects.h"
 #include "frameworks/adapter.h"
 #include "frameworks/openmp.h"
 #include "hooks/hook_sites.h"
@@ -85,6 +86,7 @@ static void post_clo_init(void) {
     direct_calls_init();
     instrument_set_replacer(direct_calls_replace_block);
     adapters_init();
+    watched_objects_init();
     leaks_post_clo_init();
     translate_init(hooks_scan_objects, hook_sites_has, &codegen);
 }
@@ -92,6 +94,7 @@ static void post_clo_init(void) {
 static void fini(Int exit_code) {
     preload_check_at_exit();
     pools_fini();
+    watched_objects_fini();
     leaks_fini();
     report_fini(exit_code);
 }

@@ -9,6 +9,7 @@
      STACK_POINTER, FRAME_POINTER, CALLEE_SAVED
      FIRST_ARGUMENT, SECOND_ARGUMENT, N_ARGUMENT_REGISTERS     for integers and pointers
      RESULT_REGISTER, SECOND_RESULT_REGISTER                   a struct of two words comes back in both
+     FIRST_FLOAT_ARGUMENT, FLOAT_RESULT_REGISTER               further arguments are in the registers that follow
      RESULT_ADDRESS_REGISTER      tells a function where to build a larger result
      LONG_DOUBLE_VALUE_BITS       the rest of a long double is padding
      RELOCATION_OF_FUNCTION, RELOCATION_OF_ADDRESS             the relocations that fill the global offset table */

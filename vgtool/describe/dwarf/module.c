@@ -119,12 +119,15 @@ bool module_next_symbol(ElfModule *module, const char *part, size_t *position, C
     return false;
 }
 
-const char *module_symbol(Code code, uint64_t *start) {
+const ElfSymbol *module_symbol_over(Code code) {
     ElfModule *module = code.module;
     if (!read_symbols(module))
         return NULL;
-    const ElfSymbol *symbol =
-        bsearch(&code.address, module->symbols.items, module->symbols.count, sizeof(ElfSymbol), compare_with_symbol);
+    return bsearch(&code.address, module->symbols.items, module->symbols.count, sizeof(ElfSymbol), compare_with_symbol);
+}
+
+const char *module_symbol(Code code, uint64_t *start) {
+    const ElfSymbol *symbol = module_symbol_over(code);
     if (symbol == NULL)
         return NULL;
     *start = symbol->start;

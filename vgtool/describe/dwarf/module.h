@@ -50,6 +50,9 @@ const uint8_t *module_bytes(Code code, size_t *size);
 /* The symbol that covers an address, mangled, or NULL. */
 const char *module_symbol(Code code, uint64_t *start);
 
+/* The same with its size. */
+const ElfSymbol *module_symbol_over(Code code);
+
 /* The first symbol from *position on whose mangled name contains `part`. Start at 0. False if there is no more. */
 bool module_next_symbol(ElfModule *module, const char *part, size_t *position, Code *start);
 

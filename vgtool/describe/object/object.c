@@ -154,7 +154,8 @@ static bool overrules_owner(const ObjectSearch *search, const Sighting *sighting
     if (found->relation != OBJECT_IS_OWNER || sighting->member.field == NULL || search->is_confirmed)
         return false;
     if (search->question->facts.storage != STORAGE_BLOCK)
-        return sighting->certain && (owner->variable == NULL || !owner->certain);
+        return sighting->certain &&
+               (owner->variable == NULL || !owner->certain || search->question->facts.has_returned);
     if (!owner->certain || found->path.is_padding || extends_owner(search, sighting))
         return true;
     bool is_numbers = !type_is_class(type_innermost(owner->object.type));

@@ -207,7 +207,7 @@ void owner_as_alloca(const Question *question, MemoryOwner *owner) {
     const Type *element = nearest != NULL ? type_target(variable_type(function, nearest->variable)) : &type_opaque;
     int64_t start = nearest != NULL ? low + nearest->offset : 0;
     uint64_t count = element->size != 0 ? (MIN(room.room_high, facts->cfa) - start) / element->size : 0;
-    if ((uint64_t)(byte - start) < count * element->size) {
+    if (nearest != NULL && (uint64_t)(byte - start) < count * element->size) {
         Extent own = {element, 8 * (byte - (byte - start) % (int64_t)element->size), 8 * element->size};
         owner->object = (Extent){type_array(element, count), 8 * start, 8 * count * element->size};
         owner->name = nearest->name;
@@ -242,6 +242,8 @@ void owner_writers(const Question *question, const MemoryOwner *owner, Evidence 
     Function *function = question->born.depth > 0 ? function_at(question->born.frames[0]) : NULL;
     if (question->facts.storage == STORAGE_BLOCK)
         follow_allocation(writers, question);
+    else if (question->facts.storage == STORAGE_WATCHED)
+        owner_watched_writers(question, writers);
     else if (question->facts.storage == STORAGE_FRAME && function != NULL)
         frame_writers(question, function, owner->object, writers);
 }

@@ -7,6 +7,10 @@ MemoryOwner owner_find(const Question *question) {
         return owner;
     if (question->facts.storage == STORAGE_BLOCK)
         owner_in_block(question, &owner);
+    else if (question->facts.storage == STORAGE_WATCHED)
+        owner_as_watched(question, &owner);
+    else if (question->facts.has_returned)
+        owner_in_returned_frame(question, &owner);
     else if (question->facts.storage == STORAGE_FRAME)
         owner_in_frame(question, &owner);
     else if (question->facts.storage == STORAGE_DYNAMIC)
@@ -87,7 +91,7 @@ static void forget_rusts_variable(MemoryOwner *owner) {
 }
 
 void owner_correct(const Question *question, MemoryOwner *owner) {
-    if (question->stated_type != NULL)
+    if (question->stated_type != NULL || question->facts.has_returned)
         return;
     if (owner_is_fortran_block(question)) {
         owner_as_fortran_array(question, owner);

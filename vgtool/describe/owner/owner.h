@@ -25,6 +25,10 @@ void owner_in_block(const Question *question, MemoryOwner *owner);
 void owner_in_frame(const Question *question, MemoryOwner *owner);
 void owner_in_dynamic_frame(const Question *question, MemoryOwner *owner);
 
+void owner_in_returned_frame(const Question *question, MemoryOwner *owner);
+void owner_as_watched(const Question *question, MemoryOwner *owner);
+void owner_watched_writers(const Question *question, Evidence *writers);
+
 /* An alloca block has no known size. If that is a constant, the compiler may make the block a part of the frame. */
 void owner_as_alloca(const Question *question, MemoryOwner *owner);
 

@@ -166,6 +166,7 @@ static bool add_virtual_bases(ClassLayout *layout, const Type *class, const Virt
             end = roundup(end, alignment);
             FOR_EACH(field, part.fields) {
                 field->start_bit += end;
+                field->is_in_virtual_base = true;
                 LIST_ADD(layout->fields, *field);
             }
             end += keeps_tail_padding(bases->items[i]) ? 8 * bases->items[i]->size : length;

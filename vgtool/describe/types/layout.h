@@ -11,7 +11,8 @@ typedef struct {
     Dwarf_Die die;
     uint64_t start_bit, length_bits;
     bool is_bit_field;
-    bool is_internal;  /* the compiler's or a library's own, which users never name */
+    bool is_internal; /* the compiler's or a library's own, which users never name */
+    bool is_in_virtual_base;
     bool is_uncertain; /* in a virtual base whose place could not be confirmed */
     bool has_tag;      /* it is the variant of a Rust enum that is live when the discriminant is `tag` */
     uint64_t tag;

@@ -50,6 +50,9 @@ RegisterSet arch_units_like(RegisterSet units);
 /* The guest state's offsets of the integer arguments. */
 extern const UShort arch_argument_offsets[ARCH_REGISTER_ARGUMENTS];
 
+/* The guest state's offset of an integer or vector register that has this number in DWARF, or -1. */
+Int arch_offset_of_dwarf_register(Int number);
+
 /* The rest concerns a function that has just been called. `guest` is its thread's guest state. */
 
 /* Reads the integer and pointer arguments; one that cannot be read is left alone. A function that `returns_in_memory`,

@@ -16,6 +16,8 @@ static const struct {
 } words[] = {
     {"bounds", CHECK_BOUNDS, "overruns, uses after free, mismatched frees, overlapping copies"},
     {"leaks", CHECK_LEAKS, "blocks that are never freed"},
+    {"lifetime", CHECK_LIFETIME, "stale objects: after a destructor, placement new, scope or return"},
+    {"arguments", CHECK_ARGUMENTS, "undefined scalars that are passed or returned by value"},
     {"all", 0, "every check in this list"},
 };
 enum { N_WORDS = sizeof words / sizeof *words };

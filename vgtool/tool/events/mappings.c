@@ -8,6 +8,7 @@
 #include "instrument/speculation.h"
 #include "leaks/roots.h"
 #include "lookahead/lookahead.h"
+#include "naming/watches.h"
 #include "origin/flow.h"
 #include "origin/source.h"
 #include "shadow/shadow.h"
@@ -39,6 +40,7 @@ static void on_unmap(Addr a, SizeT size) {
         return;
     region_remove(a, size);
     hook_sites_forget(a, size);
+    watches_forget(a, size);
     roots_forget_stacks(a, size);
     sources_forget_mappings();
     shadow_reset_pages(a, size);

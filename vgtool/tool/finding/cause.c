@@ -7,6 +7,7 @@
 #include "base/hash.h"
 #include "finding/bad_access.h"
 #include "finding/identity.h"
+#include "memory/life_event.h"
 #include "naming/frame_kind.h"
 
 static VgHashTable *cause_sites, *causes, *fingerprints;
@@ -33,6 +34,8 @@ UWord cause_site_key(const Use *use, Place place) {
         return hash_add(hash_add(key, (UWord)place.source->read), place.source->placement.side);
     if (object->kind == OBJECT_FREED)
         key = hash_add(hash_add(key, (UWord)object->freed), (UWord)place.source->read);
+    if (life_event_is_end(object->event))
+        key = hash_add(key, object->event->kind);
     if (leaks_secret(use, place))
         key = hash_add(key, (UWord)use->where);
     if (tensor == NULL)
@@ -131,6 +134,7 @@ static Identity describe(CauseSite *cause_site, Place place) {
     const Object *object = &place.source->object;
     cause_site->kind = object->kind;
     cause_site->born = object->born;
+    cause_site->has_ended = life_event_is_end(object->event);
     cause_site->born_frames = frames_of(object->born);
     cause_site->freed_read = object->kind == OBJECT_FREED ? place.source->read : NULL;
     if (place.source->placement.side != SIDE_INSIDE) {

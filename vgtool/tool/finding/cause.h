@@ -35,6 +35,7 @@ typedef struct CauseSite {
     OwnerName owner;            /* for suppressions that were written for that release; `field` is as below */
     ObjectKind kind;
     Bool padding, certain;
+    Bool has_ended;     /* the object was dead, so the bug is not that a field was left unset */
     Bool is_one_use;    /* other uses of the same data have causes of their own */
     const HChar *field; /* for padding, "Type::(padding)" */
     const HChar *type, *aggregate, *variable, *tensor_name;

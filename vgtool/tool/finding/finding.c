@@ -5,25 +5,35 @@
 #include "finding/bad_access.h"
 #include "finding/cause.h"
 #include "finding/outside.h"
+#include "memory/life_event.h"
 #include "naming/frame_kind.h"
 
 const HChar *finding_kind_name(FindingKind kind) {
     static const HChar *const names[] = {
-        [FINDING_CONDITION] = "UninitCondition",        [FINDING_VALUE] = "UninitValue",
-        [FINDING_SYSCALL_PARAM] = "SyscallParam",       [FINDING_CLIENT_CHECK] = "ClientCheck",
-        [FINDING_DEVICE_COPY] = "DeviceCopy",           [FINDING_INVALID_FREE] = "InvalidFree",
-        [FINDING_INVALID_READ] = "InvalidRead",         [FINDING_INVALID_WRITE] = "InvalidWrite",
-        [FINDING_UNADDRESSABLE_PARAM] = "SyscallParam", [FINDING_UNADDRESSABLE_CHECK] = "ClientCheck",
-        [FINDING_MISMATCHED_FREE] = "MismatchedFree",   [FINDING_OVERLAP] = "Overlap",
+        [FINDING_CONDITION] = "UninitCondition",
+        [FINDING_VALUE] = "UninitValue",
+        [FINDING_SYSCALL_PARAM] = "SyscallParam",
+        [FINDING_CLIENT_CHECK] = "ClientCheck",
+        [FINDING_DEVICE_COPY] = "DeviceCopy",
+        [FINDING_INVALID_FREE] = "InvalidFree",
+        [FINDING_INVALID_READ] = "InvalidRead",
+        [FINDING_INVALID_WRITE] = "InvalidWrite",
+        [FINDING_UNADDRESSABLE_PARAM] = "SyscallParam",
+        [FINDING_UNADDRESSABLE_CHECK] = "ClientCheck",
+        [FINDING_MISMATCHED_FREE] = "MismatchedFree",
+        [FINDING_OVERLAP] = "Overlap",
         [FINDING_WORKER_BATCH] = "WorkerBatch",
+        [FINDING_ARGUMENT] = "UninitArgument",
+        [FINDING_RESULT] = "UninitReturn",
     };
     return names[kind];
 }
 
 const HChar *object_kind_name(ObjectKind kind) {
     static const HChar *const names[] = {
-        [OBJECT_UNKNOWN] = "unknown", [OBJECT_HEAP] = "heap",   [OBJECT_STACK] = "stack",   [OBJECT_POOL] = "pool",
-        [OBJECT_TENSOR] = "tensor",   [OBJECT_FREED] = "freed", [OBJECT_CLIENT] = "client", [OBJECT_GLOBAL] = "global",
+        [OBJECT_UNKNOWN] = "unknown", [OBJECT_HEAP] = "heap",     [OBJECT_STACK] = "stack",
+        [OBJECT_POOL] = "pool",       [OBJECT_TENSOR] = "tensor", [OBJECT_FREED] = "freed",
+        [OBJECT_CLIENT] = "client",   [OBJECT_GLOBAL] = "global", [OBJECT_LIFETIME] = "object",
     };
     return names[kind];
 }
@@ -36,7 +46,8 @@ Note *finding_add_note(Finding *finding, Buffer *sentence, Frames frames, const 
 
 Bool finding_has_constructor(const Finding *finding) {
     return finding->name != NULL && finding->name->fix.is_constructor && finding->name->fix.maker.file != NULL &&
-           finding->object.kind != OBJECT_FREED && finding->object.kind != OBJECT_CLIENT;
+           finding->object.kind != OBJECT_FREED && finding->object.kind != OBJECT_CLIENT &&
+           !life_event_is_end(finding->object.event);
 }
 
 Bool member_is_also_unwritten(const Member *member) {

@@ -33,7 +33,7 @@ typedef struct {
 } Occurrence;
 
 /* The event that a sentence tells of, if it leads up to a stack. */
-typedef enum { NOTE_NO_EVENT, NOTE_ORIGIN, NOTE_FREE, NOTE_HISTORY } NoteEvent;
+typedef enum { NOTE_NO_EVENT, NOTE_ORIGIN, NOTE_FREE, NOTE_LIFETIME, NOTE_HISTORY } NoteEvent;
 
 /* A sentence of the explanation, and the stack that completes it, if any. */
 typedef struct {

@@ -1,5 +1,6 @@
 #include "finding/identity.h"
 
+#include "memory/life_event.h"
 #include "naming/frame_kind.h"
 #include "naming/python_statement.h"
 
@@ -199,15 +200,18 @@ static Identity identity_of_maker(const Object *object, const Fix *fix) {
 }
 
 static Bool has_maker(const Object *object, const Name *name) {
-    Bool was_never_written = object->kind == OBJECT_HEAP || object->kind == OBJECT_STACK || object->kind == OBJECT_POOL;
-    return was_never_written && name != NULL && name->fix.forgotten != NULL && name->fix.n_members > 0 &&
-           name->fix.maker.function != NULL && object->born != NULL;
+    Bool was_never_written = object->kind == OBJECT_HEAP || object->kind == OBJECT_STACK ||
+                             object->kind == OBJECT_POOL || object->kind == OBJECT_LIFETIME;
+    return was_never_written && !life_event_is_end(object->event) && name != NULL && name->fix.forgotten != NULL &&
+           name->fix.n_members > 0 && name->fix.maker.function != NULL && object->born != NULL;
 }
 
 static Identity identity_of_site(const Object *object, const Name *name, const HChar *tensor_name) {
     Identity identity = new_identity();
     add_name(&identity, object_kind_name(object->kind));
     add_name(&identity, object->label);
+    if (life_event_is_end(object->event))
+        add_name(&identity, life_event_name(object->event));
     if (object->born == NULL || object->born->python == NULL)
         add_name_without_digits(&identity, tensor_name);
     else if (object->kind == OBJECT_TENSOR && object->tag != NULL)

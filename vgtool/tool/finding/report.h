@@ -12,6 +12,8 @@ typedef enum {
     FINDING_CLIENT_CHECK,
     FINDING_DEVICE_COPY,
     FINDING_WORKER_BATCH,
+    FINDING_ARGUMENT,
+    FINDING_RESULT,
     FINDING_INVALID_FREE,
     FINDING_LEAK, /* of any of the four kinds: see finding/leak.h */
     /* --check=bounds: see finding/bad_access.h */

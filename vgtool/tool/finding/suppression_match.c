@@ -205,7 +205,8 @@ static void add_origin(Buffer *out, const CauseSite *cause_site) {
 /* Names say what an entry is for, and outlive a refactoring. The fingerprint stands in where they could hide another
    cause, or miss a part of this one. */
 void suppression_generate(Buffer *out, const CauseSite *cause_site) {
-    Bool by_name = cause_site->certain && !cause_site->is_one_use && cause_site->kind != OBJECT_FREED;
+    Bool by_name =
+        cause_site->certain && !cause_site->is_one_use && !cause_site->has_ended && cause_site->kind != OBJECT_FREED;
     const HChar *tensor = cause_site->tensor_name;
     buffer_add(out, "{\n   <insert_a_suppression_name_here>\n   undefgrind:Any\n");
     if (by_name && cause_site->field != NULL && !cause_site->padding) {

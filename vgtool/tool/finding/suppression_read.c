@@ -52,6 +52,8 @@ static const KindName kind_names[] = {
     {"Overlap", 1 << FINDING_OVERLAP, 0, False},
     {"DeviceCopy", 1 << FINDING_DEVICE_COPY, 0, True},
     {"WorkerBatch", 1 << FINDING_WORKER_BATCH, 0, True},
+    {"Argument", 1 << FINDING_ARGUMENT, 0, True},
+    {"Return", 1 << FINDING_RESULT, 0, True},
     {"Any", KINDS_OF_USES, 0, True},
     {"Leak", KIND_LEAK, 0, False},
     {.name = "Jump"},

@@ -12,6 +12,7 @@
 #include "instrument/step_point.h"
 #include "instrument/store.h"
 #include "instrument/track.h"
+#include "instrument/watch.h"
 #include "vgcore/translate.h"
 
 static BlockReplacer replace_block;
@@ -127,6 +128,8 @@ static void instrument_statements(Superblock *block) {
             block->ip = statement->Ist.IMark.addr;
             block->instruction_has_effect = False;
             stack_on_instruction(block, block->ip == following);
+            if (watches_are_on())
+                watch_instruction(block);
             following = block->ip + statement->Ist.IMark.len;
         } else if (statement->tag == Ist_Exit) {
             instrument_exit(block, statement);

@@ -1,6 +1,6 @@
 #include "leaks/words.h"
 
-#include "shadow/shadow.h"
+#include "shadow/stamp.h"
 #include "vgcore/client.h"
 #include "vgcore/pages.h"
 
@@ -9,8 +9,9 @@ enum { ASK_MIN_BYTES = 32 << 10 };
 
 static const PointerVisitor *current;
 
+/* What only --check=lifetime has made undefined still counts, so that this check makes no leaks of its own. */
 static inline Bool is_defined(Addr a) {
-    return *(const UWord *)shadow_bits(a) == 0;
+    return *(const UWord *)shadow_bits(a) == 0 || shadow_stamp_at(a) != 0;
 }
 
 static void scan_pages(Addr start, Addr end) {

@@ -12,8 +12,9 @@ typedef enum {
     OBJECT_POOL,
     OBJECT_TENSOR,
     OBJECT_FREED,
-    OBJECT_CLIENT, /* made undefined by a client request */
-    OBJECT_GLOBAL, /* only in a finding, which has looked up the symbol */
+    OBJECT_CLIENT,   /* made undefined by a client request */
+    OBJECT_GLOBAL,   /* only in a finding, which has looked up the symbol */
+    OBJECT_LIFETIME, /* a class's object that has been destroyed, or placed over old data */
 } ObjectKind;
 
 /* What the client meant by the latest request that made a region undefined. */
@@ -69,6 +70,7 @@ typedef struct {
     FrameShape frame;   /* OBJECT_STACK only */
     ClientMark mark;    /* regions only. The parts of one region may differ in it. */
     PoolRoom room;
+    const struct LifeEvent *event; /* what made it undefined again, or NULL: see memory/life_event.h */
 } Object;
 
 typedef enum { SIDE_INSIDE, SIDE_BEFORE, SIDE_AFTER } ObjectSide;

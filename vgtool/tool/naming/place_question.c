@@ -3,6 +3,7 @@
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_libcbase.h"
 
+#include "memory/life_event.h"
 #include "naming/describer.h"
 #include "naming/frames.h"
 #include "naming/modules.h"
@@ -12,6 +13,8 @@ _Static_assert(sizeof(UnwrittenRuns) == sizeof(BitRuns), "runs are sent as they 
 Storage place_storage(const Object *object) {
     if (object->kind == OBJECT_STACK)
         return object->frame.dynamic ? STORAGE_DYNAMIC : STORAGE_FRAME;
+    if (object->kind == OBJECT_LIFETIME)
+        return STORAGE_WATCHED;
     Bool allocated = object->kind == OBJECT_HEAP || object->kind == OBJECT_FREED || object->kind == OBJECT_POOL;
     return allocated ? STORAGE_BLOCK : STORAGE_REGION;
 }
@@ -85,6 +88,7 @@ Bool place_ask(QuestionKind kind, Place place, const ArrayBounds *bounds) {
         .access_start = source->sample.access_start,
         .access_size = source->sample.access_size,
         .access_is_range = source->sample.access_is_range,
+        .has_returned = object->event != NULL && object->event->kind == LIFE_RETURN,
     };
     if (bounds != NULL)
         facts.bounds = *bounds;

@@ -6,6 +6,7 @@
 #include "naming/describer.h"
 #include "naming/fortran.h"
 #include "naming/frames.h"
+#include "naming/host.h"
 #include "naming/place_question.h"
 
 _Static_assert((int)NAME_MAX_RANK == PROTOCOL_MAX_RANK && (int)NAME_MAX_MEMBERS == PROTOCOL_MAX_MEMBERS, "same limits");
@@ -126,6 +127,8 @@ Name *naming_describe(Place place) {
         VG_(free)(name->members);
         take_name(name, object);
     }
+    if (place.source->host != NULL)
+        host_add_to_name(name, place.source);
     if (object->label != NULL)
         name->variable = name->owner.variable = object->label;
     if (name->owner.declaration.n_frames == 0)

@@ -12,6 +12,8 @@
      ASK_FRAME_MARKS    a CodeAddress, the number of inlined calls inside the frame, and whether it is the stack's top
      ASK_VARIABLE_MARKS a CodeAddress in its function, its line and its name
      ASK_PYTHON   a PythonSpan, and the absolute path of its file
+     ASK_MODULE   a CodeAddress in it
+     ASK_WATCHES  a CodeAddress, whether lifetimes are checked, and whether arguments are
    place      PlaceFacts, the stated type, the allocating function, lists of CodeAddress for the birth and the first
               read, a list of BitRuns that were unwritten, a list of the sample's bytes, and a list of the sample's
               pointers into modules (their byte in the memory, CodeAddress)
@@ -28,6 +30,9 @@
      ASK_BLOCK    the type, the variable, whether the type covers the whole block, and whether it is certain
      ASK_*_MARKS  SiteMarks
      ASK_PYTHON   PythonFacts, the text of the line, and the target of the assignment
+     ASK_MODULE   a ModuleState
+     ASK_WATCHES  the start and end of the code that it covers, and a list of watches (WatchFacts, the parameter's
+                  name, and its MemberBytes)
    frame      line, function, file, directory */
 #ifndef UNDEFGRIND_NAMING_PROTOCOL_H
 #define UNDEFGRIND_NAMING_PROTOCOL_H
@@ -45,7 +50,9 @@ typedef enum {
     ASK_BLOCK,
     ASK_FRAME_MARKS,
     ASK_VARIABLE_MARKS,
-    ASK_PYTHON
+    ASK_PYTHON,
+    ASK_MODULE,
+    ASK_WATCHES,
 } QuestionKind;
 
 /* A program or library. Modules are numbered from 1, in the order in which they are announced. */
@@ -62,6 +69,7 @@ typedef enum {
     STORAGE_BLOCK,   /* the result of the call in the birth's second frame */
     STORAGE_FRAME,   /* a stack frame */
     STORAGE_DYNAMIC, /* a VLA or alloca block */
+    STORAGE_WATCHED, /* the object of the watch at the birth's first frame */
     STORAGE_REGION,  /* anything else */
 } Storage;
 
@@ -88,6 +96,7 @@ typedef struct {
     int64_t sample_start, access_start; /* in bytes from the memory's start; see ByteSample in origin/source.h */
     uint64_t sample_size, access_size;
     bool access_is_range;
+    bool has_returned; /* the frame is dead, and its birth is the return */
     ArrayBounds bounds;
 } PlaceFacts;
 
@@ -169,5 +178,39 @@ typedef struct {
     uint64_t start_bit, length_bits;
     bool seen, any_written, any_unwritten, covers_bit, may_be_unset;
 } MemberFacts;
+
+typedef enum { MODULE_OF_RUNTIME, MODULE_UNDESCRIBED, MODULE_DESCRIBED } ModuleState;
+
+typedef enum {
+    WATCH_DESTRUCTOR,   /* at the entry; the object ends when the call returns */
+    WATCH_PLACEMENT,    /* a new object begins */
+    WATCH_SCOPE,        /* a variable begins */
+    WATCH_RETURN,       /* a part of the frame ends */
+    WATCH_UNUSED_STACK, /* the function keeps nothing below the address, and is about to read through a pointer */
+    WATCH_ARGUMENT,
+    WATCH_RESULT,
+} WatchKind;
+
+/* What is to be done before one instruction. It concerns the `size` bytes at `reg` + `offset`. An argument or a result
+   is in `reg` itself, unless it `is_in_memory`. */
+typedef struct {
+    WatchKind kind;
+    uint64_t address;
+    uint64_t place; /* the instruction that stacks show for it */
+    int32_t reg;    /* DWARF's number */
+    int64_t offset;
+    uint64_t size;
+    int64_t frame_end;    /* of a variable or a frame: the canonical frame address, from its start */
+    uint32_t n_members;   /* 0 for all of its bytes */
+    uint32_t n_arguments; /* of a constructor, in integer registers */
+    bool may_be_zeroed;   /* for the new object, by its initialiser or its allocator */
+    bool is_in_memory;
+} WatchFacts;
+
+/* Bytes of an object that hold members. */
+typedef struct {
+    uint64_t start, size;
+    bool shows_zeroing; /* they are all 0 once the object has been zero-initialised */
+} MemberBytes;
 
 #endif

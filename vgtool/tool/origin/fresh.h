@@ -10,6 +10,7 @@ typedef struct {
     Span span;
     ULong base;
     Bool is_frame; /* then the reader adds a serial number, as frames have none of their own */
+    ULong stamp;   /* only the slots that have this one, or like it none, belong to the span */
 } Fresh;
 
 /* One load, or the whole range that a copy or a system call reads. */

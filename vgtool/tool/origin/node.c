@@ -167,6 +167,7 @@ static void destroy(Node *node) {
     if (node->parent == NULL) {
         Source *source = &((ReadNode *)node)->source;
         tag_release(source->object.tag);
+        VG_(free)(source->host);
         VG_(free)(source->unwritten.runs);
         VG_(free)(source->sample.bytes);
     }

@@ -11,6 +11,7 @@
 
 /* The flags of 8 slots. */
 #define ALL_STORED (0x0101010101010101ULL * SHADOW_FLAG_STORED)
+#define ALL_STAMPED (0x0101010101010101ULL * SHADOW_FLAG_STAMP)
 
 QUICK ULong quick_load(const void *from, UInt size) {
     return size == 8   ? *(const Bytes8 *)from
@@ -73,7 +74,8 @@ QUICK Bool quick_read(const Site *site, Addr a, UInt size, Shadow *out) {
     ULong flags = quick_load(shadow_flags(a), n_slots) & wanted;
     if (flags == wanted || (size >= SHADOW_SLOT_BYTES && flags != 0 && quick_has_stored_origins(bits, flags, n_slots)))
         return quick_read_stored(a, size, out);
-    if (flags != 0 || site->fresh.is_frame || !quick_is_inside(site, site->fresh.span, a, size))
+    if (flags != 0 || (quick_load(shadow_flags(a), n_slots) & ALL_STAMPED) || site->fresh.is_frame ||
+        !quick_is_inside(site, site->fresh.span, a, size))
         return False;
     Bytes16 pair = (Bytes16){0, 32} + (site->fresh.base + 8 * a);
 #pragma GCC unroll 4

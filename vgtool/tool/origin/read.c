@@ -4,7 +4,7 @@
 #include "memory/addressable.h"
 #include "origin/node.h"
 #include "origin/site.h"
-#include "shadow/shadow.h"
+#include "shadow/stamp.h"
 
 ULong site_epoch = 1;
 RecentRead site_recent_reads[N_RECENT_READS];
@@ -29,7 +29,7 @@ static ULong serial_at(const Site *site, Addr a) {
 }
 
 static inline Origin fresh_byte(Site *site, ThreadId tid, Addr a) {
-    if (UNLIKELY(!span_holds(site->fresh.span, a)))
+    if (UNLIKELY(!span_holds(site->fresh.span, a) || shadow_stamp_at(a) != site->fresh.stamp))
         look_up(site, tid, a);
     return (Origin){site->fresh.base + 8 * a + (site->fresh.is_frame ? serial_at(site, a) : 0)};
 }

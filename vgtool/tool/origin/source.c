@@ -8,11 +8,12 @@
 
 #include "base/cache.h"
 #include "base/hash.h"
+#include "memory/life_event.h"
 #include "memory/neighbour.h"
 #include "origin/fresh.h"
 #include "origin/node.h"
 #include "origin/snapshot.h"
-#include "shadow/shadow.h"
+#include "shadow/stamp.h"
 #include "vgcore/client.h"
 
 enum {
@@ -38,7 +39,7 @@ static Span widened(Span span, SizeT bytes) {
 
 static Window window_at(const Object *object, Addr a) {
     Span whole = {object->start, object->start + object->size};
-    if (object->kind == OBJECT_STACK) {
+    if (object->kind == OBJECT_STACK || object->event != NULL) {
         Addr end = whole.end - (whole.end - 1 - a) / SHARED_BYTES * SHARED_BYTES;
         Span span = span_overlap(whole, (Span){end - SHARED_BYTES, end});
         return (Window){span, span_overlap(whole, widened(span, SHARED_MARGIN_BYTES)), .is_shared = True};
@@ -110,7 +111,7 @@ static ULong hash_shadow(ULong hash, Span span) {
 /* Hashes all that a report would show of the object. Objects with equal hashes can share a source. */
 static ULong hash_appearance(const Owner *owner, const Window *window) {
     const Object *object = &owner->object;
-    ULong hash = hash_add(object->kind, object->size);
+    ULong hash = hash_add(object->kind + (UWord)object->event, object->size);
     if (object->kind == OBJECT_STACK) {
         ULong fp = (ULong)object->frame.fp < (ULong)object->frame.cfa ? (ULong)object->frame.fp : 0;
         hash = hash_add(hash_add(hash, owner->frame_ip), object->frame.cfa ^ object->frame.sp << 24 ^ fp << 40);
@@ -169,9 +170,18 @@ static ReadNode *add_source(UWord hash, const Owner *owner, const Window *window
     return read;
 }
 
+/* Returns a hash of what a report would show of the host. */
+static ULong find_host(ThreadId tid, const Object *guest, Object *host) {
+    object_at(tid, guest->start, host);
+    if (host->kind == OBJECT_UNKNOWN || host->tag != NULL || guest->start + guest->size > host->start + host->size)
+        *host = (Object){.kind = OBJECT_UNKNOWN};
+    return hash_add(hash_add((UWord)host->born, host->size), guest->start - host->start);
+}
+
 void fresh_at(ThreadId tid, Addr a, ReadAccess access, const Trace *read, Fresh *fresh) {
     Owner owner;
-    owner_at(tid, a, &owner);
+    if (!life_event_owner(a, &owner))
+        owner_at(tid, a, &owner);
     const Object *object = &owner.object;
     Window window;
     if (LIKELY(!window_outside_block(a, &owner, &window)))
@@ -179,11 +189,21 @@ void fresh_at(ThreadId tid, Addr a, ReadAccess access, const Trace *read, Fresh 
     ULong hash = window.is_shared ? hash_appearance(&owner, &window) : hash_add(0, object->instance);
     hash = hash_add(hash_add(hash, (UWord)read + object->mark + ((UWord)window.placement.is_certain << 60)),
                     window.span.start - object->start);
+    Object host;
+    if (UNLIKELY(object->kind == OBJECT_LIFETIME))
+        hash = hash_add(hash, find_host(tid, object, &host));
     const Node *node = node_find(hash);
-    if (node == NULL)
-        node = (const Node *)add_source(hash, &owner, &window, read, a, access);
+    if (node == NULL) {
+        ReadNode *added = add_source(hash, &owner, &window, read, a, access);
+        if (added != NULL && object->kind == OBJECT_LIFETIME) {
+            added->source.host = VG_(malloc)("undefgrind.host", sizeof host);
+            *added->source.host = host;
+        }
+        node = (const Node *)added;
+    }
+    fresh->stamp = shadow_stamp_at(a);
     fresh->span = span_overlap(window.span, owner.visible);
-    fresh->is_frame = object->kind == OBJECT_STACK || object->kind == OBJECT_UNKNOWN;
+    fresh->is_frame = object->kind == OBJECT_STACK || object->kind == OBJECT_UNKNOWN || object->event != NULL;
     fresh->base = origin_with_node((Origin){POSITION_BIAS}, node != NULL ? node->id : ORIGIN_NODE_UNKNOWN).raw;
     fresh->base -= 8 * window.span.start;
     if (window.is_shared && !fresh->is_frame)

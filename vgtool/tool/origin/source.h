@@ -47,6 +47,7 @@ typedef struct {
     Snapshot unwritten;
     ByteSample sample;
     Placement placement; /* what was read may lie just outside a block. Then the snapshot and the sample are empty. */
+    Object *host;        /* for OBJECT_LIFETIME: the block or frame in which it lay, which may be OBJECT_UNKNOWN */
 } Source;
 
 /* Whether a word points into a program or library, as a vtable pointer does. */

@@ -6,6 +6,7 @@
 #include "naming/frame_kind.h"
 #include "output/explain_bounds.h"
 #include "output/explain_leak.h"
+#include "output/explain_lifetime.h"
 #include "output/history.h"
 #include "output/phrases.h"
 
@@ -22,6 +23,8 @@ static HChar *make_headline(const Finding *finding) {
     case FINDING_VALUE:
     case FINDING_DEVICE_COPY:
     case FINDING_WORKER_BATCH:
+    case FINDING_ARGUMENT:
+    case FINDING_RESULT:
         VG_(xaprintf)(out, "Use of uninitialised value of size %lu", finding->seen.size);
         break;
     case FINDING_SYSCALL_PARAM:
@@ -63,7 +66,7 @@ void explain_birth(Finding *finding, Buffer *out, const HChar *comma) {
         finding_add_note(finding, out, finding->born, NULL)->event = NOTE_ORIGIN;
         return;
     }
-    if (object->kind == OBJECT_GLOBAL) {
+    if (object->kind == OBJECT_GLOBAL || object->kind == OBJECT_LIFETIME) {
         note(finding, out);
         return;
     }
@@ -114,6 +117,8 @@ static void note_tensor(Finding *finding, Buffer *out) {
 
 static void note_place(Finding *finding, Buffer *out) {
     const Name *name = finding->name;
+    if (name->type == NULL && finding->object.kind == OBJECT_LIFETIME)
+        return;
     if (name->type == NULL && finding->object.kind != OBJECT_STACK) { /* the message has given the offset */
         buffer_add(out, "It was");
         explain_birth(finding, out, "");
@@ -222,11 +227,26 @@ static void note_rest_of_model(Finding *finding, Buffer *out) {
     VG_(deleteXA)(paths);
 }
 
+static void note_call(Finding *finding, Buffer *out) {
+    Frames frames = frames_of(finding->use.where);
+    UInt callee = 0;
+    while (callee + 1 < frames.n_frames && frames.frames[callee].inlined)
+        callee++;
+    if (finding->use.kind == FINDING_ARGUMENT)
+        VG_(xaprintf)(out, "It is passed as the parameter %s of ", finding->use.parameter);
+    else
+        buffer_add(out, "It is returned from ");
+    buffer_add(out, frames.frames[callee].function != NULL ? frames.frames[callee].function : "an unnamed function");
+    note(finding, out);
+}
+
 static void note_use(Finding *finding, Buffer *out) {
     const Occurrence *seen = &finding->seen;
     const Use *use = &finding->use;
     if (use->kind == FINDING_CONDITION || seen->inspection != NOT_INSPECTED)
         return;
+    if (use->kind == FINDING_ARGUMENT || use->kind == FINDING_RESULT)
+        note_call(finding, out);
     if (seen->undefined != NULL) {
         buffer_add(out, "Undefined bits of the value used: 0x");
         finding_add_bits(out, finding);
@@ -251,7 +271,10 @@ static void note_use(Finding *finding, Buffer *out) {
 static void explain_origin(Finding *finding, Buffer *out) {
     Bool freed = finding->object.kind == OBJECT_FREED;
     phrase_subject(out, finding);
-    if (finding->seen.inspection == INSPECTED_FRESH)
+    const LifeEvent *event = finding->object.event;
+    if (event != NULL)
+        buffer_add(out, lifetime_predicate(event, finding->seen.inspection != INSPECTED_FRESH));
+    else if (finding->seen.inspection == INSPECTED_FRESH)
         buffer_add(out, freed ? " has been freed" : " has not been written");
     else if (freed)
         buffer_add(out, " was read after it was freed");
@@ -267,6 +290,8 @@ static void explain_origin(Finding *finding, Buffer *out) {
         note_tensor(finding, out);
     else
         note_place(finding, out);
+    if (event != NULL)
+        lifetime_explain(finding, out);
     history_explain(finding);
     if (finding->provenance.times_zero) {
         buffer_add(out, "It was multiplied by zero, but that does not mask it: garbage may be NaN or infinite, and ");
@@ -275,7 +300,7 @@ static void explain_origin(Finding *finding, Buffer *out) {
     }
     if (finding->tensor != NULL) {
         note_rest_of_model(finding, out);
-    } else if (!freed) {
+    } else if (!freed && !life_event_is_end(event)) {
         note_unwritten(finding, out);
         note_fix(finding, out);
     }

@@ -48,6 +48,7 @@ void phrase_object(Buffer *out, const Finding *finding) {
     static const HChar *const nouns[] = {
         [OBJECT_HEAP] = "heap block", [OBJECT_STACK] = "stack frame", [OBJECT_POOL] = "block of a pool",
         [OBJECT_TENSOR] = "tensor",   [OBJECT_FREED] = "heap block",  [OBJECT_CLIENT] = "region",
+        [OBJECT_LIFETIME] = "object",
     };
     const Object *object = &finding->object;
     const HChar *type = finding->name == NULL ? NULL : finding->name->type;
@@ -64,7 +65,8 @@ void phrase_object(Buffer *out, const Finding *finding) {
         VG_(xaprintf)(out, "the alloca block %s (%s)", variable, type);
         return;
     }
-    if (object->kind == OBJECT_STACK && variable != NULL) {
+    ObjectKind kind = object->kind == OBJECT_LIFETIME ? finding->provenance.source->host->kind : object->kind;
+    if (kind == OBJECT_STACK && variable != NULL) {
         VG_(xaprintf)(out, "the %llu-byte stack variable %s", size, variable);
         if (type != NULL)
             VG_(xaprintf)(out, " (%s)", type);
@@ -77,11 +79,11 @@ void phrase_object(Buffer *out, const Finding *finding) {
     add_sized_article(out, size);
     if (finding->outside.needed_bytes != 0)
         VG_(xaprintf)(out, "block that is too small for the %llu-byte ", finding->outside.needed_bytes);
-    buffer_add(out, type != NULL ? type : nouns[object->kind]);
+    buffer_add(out, type != NULL ? type : nouns[size == finding->size_bytes ? object->kind : kind]);
     if (object->label != NULL)
         VG_(xaprintf)(out, " labelled \"%s\"", object->label);
     else if (variable != NULL)
-        VG_(xaprintf)(out, " held by %s", variable);
+        VG_(xaprintf)(out, kind == OBJECT_UNKNOWN ? " in the global %s" : " held by %s", variable);
 }
 
 static void add_element(Buffer *out, const Finding *finding) {

@@ -4,6 +4,7 @@
 
 #include "finding/identity.h"
 #include "finding/leak.h"
+#include "memory/life_event.h"
 #include "naming/frame_kind.h"
 #include "finding/bad_access.h"
 #include "output/json.h"
@@ -208,7 +209,7 @@ static void write_name(Buffer *out, const Finding *finding) {
         json_string(out, "field_type", name->leaf_type);
     if (name->rank > 0)
         write_index(out, name->index, name->rank);
-    if (name->aggregate != NULL && finding->object.kind != OBJECT_FREED)
+    if (name->aggregate != NULL && finding->object.kind != OBJECT_FREED && !life_event_is_end(finding->object.event))
         write_layout(out, name);
     if (name->host.size_bytes != 0)
         write_host(out, &name->host);
@@ -252,6 +253,12 @@ static void write_origin(Buffer *out, const Finding *finding) {
     json_begin_object(out, "origin");
     json_string(out, "kind", object_kind_name(object->kind));
     write_stacks(out, finding->born, object->born);
+    if (object->event != NULL) {
+        json_begin_object(out, "lifetime");
+        json_string(out, "event", life_event_name(object->event));
+        write_trace(out, object->event->trace);
+        json_end_object(out);
+    }
     if (object->freed != NULL) {
         json_begin_object(out, "freed");
         write_trace(out, object->freed);
@@ -285,8 +292,10 @@ static void write_notes(Buffer *out, const Finding *finding) {
         const Note *note = finding_note(finding, i);
         HChar in_history[32];
         VG_(sprintf)(in_history, "/history/%u", note->history_index);
-        const HChar *pointers[] = {
-            [NOTE_ORIGIN] = "/origin", [NOTE_FREE] = "/origin/freed", [NOTE_HISTORY] = in_history};
+        const HChar *pointers[] = {[NOTE_ORIGIN] = "/origin",
+                                   [NOTE_FREE] = "/origin/freed",
+                                   [NOTE_LIFETIME] = "/origin/lifetime",
+                                   [NOTE_HISTORY] = in_history};
         json_begin_object(out, NULL);
         json_string(out, "text", note->sentence);
         if (note->frames.n_frames > 0 || note->python != NULL)

@@ -82,7 +82,8 @@ static void write_leak(Buffer *out, const Finding *finding) {
 void xml_write_finding(Buffer *out, const Finding *finding, UInt unique, Bool with_suppression) {
     /* Readers drop kinds that Memcheck does not have. */
     FindingKind kind = finding->use.kind;
-    if (kind == FINDING_DEVICE_COPY || kind == FINDING_WORKER_BATCH)
+    if (kind == FINDING_DEVICE_COPY || kind == FINDING_WORKER_BATCH || kind == FINDING_ARGUMENT ||
+        kind == FINDING_RESULT)
         kind = FINDING_VALUE;
     VG_(xaprintf)(out, "<error>\n  <unique>0x%x</unique>\n  <tid>%u</tid>\n", unique, finding->seen.tid);
     if (finding->leak != NULL) {

@@ -165,12 +165,13 @@ static Bool visit_chunk(Addr chunk, void (*visit)(ULong origin)) {
         if (*(const ULong *)shadow_flags(group) == 0)
             continue;
         for (Addr a = group; a < group + 8UL * SHADOW_SLOT_BYTES; a += SHADOW_SLOT_BYTES) {
-            if (!(*shadow_flags(a) & SHADOW_FLAG_STORED))
+            if (!(*shadow_flags(a) & (SHADOW_FLAG_STORED | SHADOW_FLAG_STAMP)))
                 continue;
             if (*(const UInt *)shadow_bits(a) == 0) {
                 *shadow_flags(a) = 0;
             } else {
-                visit(*shadow_origin_slot(a));
+                if (*shadow_flags(a) != SHADOW_FLAG_STAMP)
+                    visit(*shadow_origin_slot(a));
                 any = True;
             }
         }

@@ -24,6 +24,7 @@ enum {
     SHADOW_SLOT_BYTES = 4,
     SHADOW_FLAG_STORED = 0x0F, /* bit i: byte i of the slot has a stored origin */
     SHADOW_FLAG_SERIAL = 0x10, /* no byte has; the origin slot holds the serial number of this fresh stack word */
+    SHADOW_FLAG_STAMP = 0x20,  /* no byte has; the origin slot holds a stamp: see shadow/stamp.h */
 };
 
 static inline UChar *shadow_bits(Addr a) {

@@ -20,6 +20,8 @@ KINDS = {
     "ClientCheck": "The program's own check found uninitialised data",
     "DeviceCopy": "Uninitialised data is copied to a GPU",
     "WorkerBatch": "A DataLoader's worker sends a batch with uninitialised data",
+    "UninitArgument": "An uninitialised value is passed to a function",
+    "UninitReturn": "An uninitialised value is returned from a function",
     "InvalidFree": "A pointer that is not a live block is freed",
     "InvalidRead": "Memory outside a block, or in a freed one, is read",
     "InvalidWrite": "Memory outside a block, or in a freed one, is written",

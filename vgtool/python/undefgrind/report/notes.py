@@ -36,6 +36,7 @@ def _events(record: FindingRecord) -> dict[str, Stacks]:
     """Whatever has a stack, other than the use: oldest first, by its JSON Pointer."""
     origin = record.get("origin", {})
     events: dict[str, Stacks] = {"/origin": origin, "/origin/freed": origin.get("freed", {})}
+    events["/origin/lifetime"] = origin.get("lifetime", {})
     events |= {f"/history/{at}": event for at, event in enumerate(record.get("history", []))}
     return {at: event for at, event in events.items() if event.get("stack") or event.get("python_stack")}
 

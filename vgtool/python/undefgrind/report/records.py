@@ -80,6 +80,7 @@ class Declaration(TypedDict, total=False):
 class Origin(Stacks, total=False):
     kind: str
     freed: Stacks
+    lifetime: Stacks
     size: int
     offset: int
     label: str

@@ -9,6 +9,18 @@ const UShort arch_argument_offsets[ARCH_REGISTER_ARGUMENTS] = {
     ARCH_OFFSET(RDI), ARCH_OFFSET(RSI), ARCH_OFFSET(RDX), ARCH_OFFSET(RCX), ARCH_OFFSET(R8), ARCH_OFFSET(R9),
 };
 
+Int arch_offset_of_dwarf_register(Int number) {
+    enum { FIRST_NUMBERED = 8, FIRST_VECTOR = 17, N_VECTORS = 16, VECTOR_BYTES = 32 };
+    static const UShort named[FIRST_NUMBERED] = {ARCH_OFFSET(RAX), ARCH_OFFSET(RDX), ARCH_OFFSET(RCX),
+                                                 ARCH_OFFSET(RBX), ARCH_OFFSET(RSI), ARCH_OFFSET(RDI),
+                                                 ARCH_OFFSET(RBP), ARCH_OFFSET(RSP)};
+    if (number >= FIRST_VECTOR && number < FIRST_VECTOR + N_VECTORS)
+        return ARCH_OFFSET(YMM0) + VECTOR_BYTES * (number - FIRST_VECTOR);
+    if (number < 0 || number >= ARCH_N_INTEGER_REGISTERS)
+        return -1;
+    return number < FIRST_NUMBERED ? named[number] : ARCH_INTEGER_REGISTERS + (Int)sizeof(UWord) * number;
+}
+
 static UWord register_at(const UChar *guest, UInt offset) {
     return *(const UWord *)(guest + offset);
 }

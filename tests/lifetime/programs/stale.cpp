@@ -1,0 +1,223 @@
+// Each function reads storage whose object has ended, or has begun again.
+#include <cstdio>
+#include <cstdlib>
+#include <new>
+#include <vector>
+
+#ifdef __clang__
+#define APART __attribute__((noinline))
+#else
+#define APART __attribute__((noipa))
+#endif
+
+static volatile int sink;
+#define DECIDE(condition)                                                                                              \
+    if (condition)                                                                                                     \
+    sink = __LINE__
+
+APART void *hide(void *pointer) {
+    asm volatile("" : "+r"(pointer) : : "memory");
+    return pointer;
+}
+
+APART void *used_storage() {
+    auto *words = static_cast<long *>(hide(std::malloc(64)));
+    for (int i = 0; i < 8; i++)
+        words[i] = 0x0101010101010101;
+    return hide(words);
+}
+
+// ---- Destructors ----
+
+struct Log {
+    APART ~Log() {
+        std::printf("%d lines\n", lines); // a tail call, when optimised
+    }
+    int lines = 1;
+};
+
+APART void destroyed() {
+    Log *log = new (used_storage()) Log;
+    log->~Log();                                       // EVENT destroyed
+    DECIDE(static_cast<Log *>(hide(log))->lines == 1); // USE destroyed
+}
+
+struct Shared {
+    int owners = 1;
+};
+struct Left : virtual Shared {
+    APART ~Left() {
+        sink = owners;
+    }
+};
+
+APART void virtual_base() {
+    Left *left = new (used_storage()) Left;
+    Shared *shared = left;
+    left->~Left();                                            // EVENT virtual_base
+    DECIDE(static_cast<Shared *>(hide(shared))->owners == 1); // USE virtual_base
+}
+
+APART void destroyed_variable() {
+    Log *kept;
+    {
+        Log journal;
+        kept = static_cast<Log *>(hide(&journal));
+    }                         // EVENT destroyed_variable
+    DECIDE(kept->lines == 1); // USE destroyed_variable
+}
+
+// ---- Placement new ----
+
+#define FORGETFUL(Name)                                                                                                \
+    struct Name {                                                                                                      \
+        Name() : id(0) {}                                                                                              \
+        Name(int id) : id(id) {}                                                                                       \
+        Name(int id, int rank) : id(id), rank(rank) {}                                                                 \
+        int id, rank;                                                                                                  \
+    }
+
+FORGETFUL(InVector);
+FORGETFUL(Resized);
+FORGETFUL(InBuffer);
+FORGETFUL(InGlobal);
+FORGETFUL(InArena);
+
+void in_vector() {
+    std::vector<InVector> queue;
+    queue.emplace_back(1, 2);
+    queue.clear();
+    queue.emplace_back(3);     // EVENT in_vector
+    DECIDE(queue[0].rank > 1); // USE in_vector
+}
+
+void resized() {
+    std::vector<Resized> queue(2, Resized(1, 2));
+    queue.pop_back();
+    queue.resize(2);           // EVENT resized
+    DECIDE(queue[1].rank > 1); // USE resized
+}
+
+void in_buffer() {
+    alignas(InBuffer) char buffer[2 * sizeof(InBuffer)];
+    new (buffer + sizeof(InBuffer)) InBuffer(1, 2);
+    auto *second = new (buffer + sizeof(InBuffer)) InBuffer; // EVENT in_buffer
+    DECIDE(second->rank > 1);                                // USE in_buffer
+}
+
+alignas(8) static unsigned char global_buffer[64];
+
+void in_global() {
+    auto *first = new (global_buffer) InGlobal(1); // EVENT in_global
+    DECIDE(first->rank > 1);                       // USE in_global
+}
+
+struct Arena {};
+void *operator new(std::size_t, Arena &) {
+    return used_storage();
+}
+
+void in_arena() {
+    Arena arena;
+    auto *node = new (arena) InArena(1); // EVENT in_arena
+    DECIDE(node->rank > 1);              // USE in_arena
+}
+
+struct Pooled {
+    static void *operator new(std::size_t) {
+        return used_storage();
+    }
+    int id, rank;
+};
+
+void pooled() {
+    Pooled *node = new Pooled; // EVENT pooled
+    node->id = 1;
+    DECIDE(node->rank > 1); // USE pooled
+}
+
+struct Plain {
+    int id, rank;
+};
+
+void with_no_constructor() {
+    Plain *plain = new (used_storage()) Plain; // EVENT with_no_constructor
+    plain->id = 1;
+    DECIDE(plain->rank > 1); // USE with_no_constructor
+}
+
+// ---- Scopes ----
+
+APART void set_in_first_round(int round, int *out) {
+    if (round == 0)
+        *out = 1;
+}
+
+void loop_body() {
+    for (int round = 0; round < 2; round++) {
+        Plain entry;
+        set_in_first_round(round, &entry.rank); // EVENT loop_body
+        DECIDE(entry.rank > 1);                 // USE loop_body
+    }
+}
+
+void block_that_starts_with_a_loop() {
+    for (int round = 0; round < 2; round++) {
+        int found;
+        do // EVENT block_that_starts_with_a_loop
+            set_in_first_round(round, &found);
+        while (sink < 0);
+        DECIDE(found > 1); // USE block_that_starts_with_a_loop
+    }
+}
+
+// ---- Returns ----
+
+struct Limits {
+    long low, spare[8], high;
+};
+
+#define RETURNS_LOCAL(function, variable)                                                                              \
+    APART Limits *function() {                                                                                         \
+        Limits variable = {1, {}, 2};                                                                                  \
+        return static_cast<Limits *>(hide(&variable));                                                                 \
+    }
+
+RETURNS_LOCAL(first_limits, at_once)      // EVENT returned
+RETURNS_LOCAL(second_limits, overwritten) // EVENT after_a_call
+RETURNS_LOCAL(third_limits, in_red_zone)  // EVENT in_a_leaf
+
+APART void returned() {
+    DECIDE(first_limits()->high > 1); // USE returned
+    sink = 0;
+}
+
+void after_a_call() {
+    Limits *limits = second_limits();
+    std::printf("%d\n", 1);
+    DECIDE(limits->high > 1); // USE after_a_call
+}
+
+void read_in_leaf(const Limits *limits) {
+    DECIDE(limits->low > 1); // USE in_a_leaf
+}
+
+int main() {
+    destroyed();
+    virtual_base();
+    destroyed_variable();
+    returned();
+#ifndef __OPTIMIZE__
+    in_vector();
+    resized();
+    in_buffer();
+    in_global();
+    in_arena();
+    pooled();
+    with_no_constructor();
+    loop_body();
+    block_that_starts_with_a_loop();
+    after_a_call();
+    read_in_leaf(third_limits());
+#endif
+}

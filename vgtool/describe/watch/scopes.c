@@ -1,0 +1,117 @@
+/* Finds where a plain function enters a block, whose variables then begin a new life. */
+#include "watch/watch.h"
+
+static uint64_t scope_start(const CodeScope *scope) {
+    uint64_t start = UINT64_MAX;
+    FOR_EACH(span, scope->spans) {
+        start = MIN(start, span->low);
+    }
+    return start;
+}
+
+/* Whether a variable from outside the block has a part of the slot at this address. gcc lets blocks share slots. */
+static bool is_shared_at(const PlainFunction *plain, const VariableSlot *slot, uint64_t address) {
+    FOR_EACH(other, plain->slots) {
+        if (other->variable->scope != slot->variable->scope && other->start < slot->end && slot->start < other->end &&
+            scope_covers(other->variable->scope, address))
+            return true;
+    }
+    return false;
+}
+
+static bool is_jump(const AsmInstruction *at) {
+    return at->operation >= OP_JUMP && at->operation <= OP_IF_OTHER;
+}
+
+/* Whether the block may read the variable before it writes it. False also if the variable is used before the block's
+   start, since the debug information then has that start wrong. */
+static bool may_be_left_unset(const PlainFunction *plain, const VariableSlot *slot, uint64_t start) {
+    const CodeScope *scope = slot->variable->scope;
+    uint64_t furthest_jump = 0;
+    FOR_EACH(item, plain->code) {
+        const AsmInstruction *at = *item;
+        uint64_t address = at->code.address;
+        int64_t offset;
+        if (is_jump(at) && address >= start) {
+            uint64_t target = at->right.kind == OPERAND_CONSTANT ? (uint64_t)at->right.value : UINT64_MAX;
+            furthest_jump =
+                target == UINT64_MAX || scope_covers(scope, target) ? MAX(furthest_jump, target) : furthest_jump;
+        }
+        if (!plain_slot_used_by(plain, at, &offset) || offset < slot->start || offset >= slot->end)
+            continue;
+        if (address >= start)
+            return at->operation != OP_MOVE || !instruction_writes_memory(at) ||
+                   at->target.size != slot->end - slot->start || furthest_jump > address;
+        if (!is_shared_at(plain, slot, address))
+            return false;
+    }
+    return false;
+}
+
+static bool has_label_at(const Function *function, uint64_t address) {
+    FOR_EACH(scope, function->scopes) {
+        FOR_EACH_CHILD(child, &(*scope)->die) {
+            Dwarf_Addr label;
+            if (dwarf_tag(&child) == DW_TAG_label && dwarf_lowpc(&child, &label) == 0 && label == address)
+                return true;
+        }
+    }
+    return false;
+}
+
+/* The code does not show where a computed goto leads. */
+static bool may_be_jumped_to(const PlainFunction *plain, uint64_t address) {
+    FOR_EACH(at, plain->code) {
+        if ((*at)->operation == OP_JUMP && (*at)->right.kind != OPERAND_CONSTANT)
+            return has_label_at(plain->function, address);
+    }
+    return false;
+}
+
+static void add_watch(FoundWatches *watches, const PlainFunction *plain, const VariableSlot *slot, Code at,
+                      uint64_t start) {
+    FrameSlot base;
+    if (is_shared_at(plain, slot, at.address) || !slot_at(at, FRAME_POINTER, 0, &base) || base.base != CFA)
+        return;
+    WatchFacts facts = {WATCH_SCOPE,
+                        at.address,
+                        start,
+                        .reg = FRAME_POINTER,
+                        .offset = slot->start - base.offset,
+                        .size = slot->end - slot->start,
+                        .frame_end = -slot->start};
+    LIST_ADD(*watches, (FoundWatch){.facts = facts});
+}
+
+/* A loop or a label at the block's start runs its first instruction again, and the variable lives on. The watches are
+   then at the instructions that lead there from outside. */
+static void watch_variable(FoundWatches *watches, const PlainFunction *plain, const VariableSlot *slot) {
+    const CodeScope *scope = slot->variable->scope;
+    uint64_t start = scope_start(scope);
+    if (!may_be_left_unset(plain, slot, start) || may_be_jumped_to(plain, start))
+        return;
+    const AsmInstruction *first = instruction_at((Code){plain->function->module, start});
+    if (first == NULL || is_shared_at(plain, slot, start))
+        return;
+    AsmInstructions before = function_predecessors(plain->function, first);
+    bool repeats_first = false;
+    FOR_EACH(at, before) {
+        repeats_first |= scope_covers(scope, (*at)->code.address);
+    }
+    if (!repeats_first)
+        add_watch(watches, plain, slot, first->code, start);
+    FOR_EACH(at, before) {
+        if (repeats_first && !scope_covers(scope, (*at)->code.address))
+            add_watch(watches, plain, slot, (*at)->code, start);
+    }
+}
+
+void watch_scopes(FoundWatches *watches, const PlainFunction *plain) {
+    const CodeScope *body = function_body(plain->function);
+    FOR_EACH(slot, plain->slots) {
+        const Variable *variable = slot->variable;
+        if (variable->scope != body && variable->scope->routine == body && variable->scope->spans.count != 0 &&
+            variable->name != NULL && slot->start < slot->end && slot->end <= 0)
+            watch_variable(watches, plain, slot);
+    }
+}

@@ -1,0 +1,15 @@
+/* Adds the work of --check=lifetime and --check=arguments before the instructions that have watches. */
+#ifndef UNDEFGRIND_INSTRUMENT_WATCH_H
+#define UNDEFGRIND_INSTRUMENT_WATCH_H
+
+#include "base/checks.h"
+#include "instrument/superblock.h"
+
+static inline Bool watches_are_on(void) {
+    return check_is_on(CHECK_LIFETIME) || check_is_on(CHECK_ARGUMENTS);
+}
+
+/* The statement at hand is the instruction's Ist_IMark. */
+void watch_instruction(Superblock *block);
+
+#endif

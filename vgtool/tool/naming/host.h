@@ -1,0 +1,10 @@
+/* Names the variable or the block around an object that --check=lifetime knows only by its class. */
+#ifndef UNDEFGRIND_NAMING_HOST_H
+#define UNDEFGRIND_NAMING_HOST_H
+
+#include "naming/naming.h"
+
+/* Sets name->variable and name->host, as far as they are certain. `source` has a host. */
+void host_add_to_name(Name *name, const Source *source);
+
+#endif
