@@ -99,7 +99,9 @@ def test_each_bug_is_one_named_finding(checked):
     ],
 )
 def test_other_builds_and_modes(build, options):
-    assert_as_expected(run_tool(compile_program(SOURCE, build=build, flags=["-std=c++17"]), options=[*BOUNDS, *POOLS, *options]))
+    assert_as_expected(
+        run_tool(compile_program(SOURCE, build=build, flags=["-std=c++17"]), options=[*BOUNDS, *POOLS, *options])
+    )
 
 
 def test_json_tells_where_the_access_went(checked):
@@ -115,6 +117,11 @@ def test_json_tells_where_the_access_went(checked):
     freed = checked.finding_at(use("freed_tensor")).origin
     assert (freed["kind"], freed["tensor"]["shape"], freed["index"]) == ("freed", [3, 4], [1, 2])
     assert freed["freed"]["stack"]
+
+
+def test_the_monitor_says_what_is_addressable(checked):
+    assert re.findall(r"len 5 (.*addressable)", checked.stderr) == ["addressable", "not addressable"]
+    assert "packet[5], one element past the end of 5 chars" in checked.stderr
 
 
 def test_xml_has_the_same_findings(checked):
@@ -188,7 +195,10 @@ def test_report_formats_and_baseline(checked, tmp_path):
     report("all.jsonl", "--html=r.html", "--sarif=r.sarif", "--junit=r.xml", "--markdown=r.md", status=1)
     for name in "r.html", "r.sarif", "r.xml", "r.md":
         assert "one element past the end of 8 Items" in (tmp_path / name).read_text()
-    rules = {rule["id"]: rule for rule in json.loads((tmp_path / "r.sarif").read_text())["runs"][0]["tool"]["driver"]["rules"]}
+    rules = {
+        rule["id"]: rule
+        for rule in json.loads((tmp_path / "r.sarif").read_text())["runs"][0]["tool"]["driver"]["rules"]
+    }
     assert "external/cwe/cwe-787" in rules["InvalidWrite"]["properties"]["tags"]
 
     report("all.jsonl", "--baseline=baseline.json", "--update-baseline", status=0)
@@ -224,16 +234,50 @@ NAMED = {
 }
 
 
-@pytest.mark.parametrize("build", [b if b == "clang-O2" else pytest.param(b, marks=pytest.mark.slow) for b in BUILDS])
-def test_names(build):
-    run = run_tool(compile_program(NAMES, build=build, flags=["-fno-optimize-sibling-calls"]), options=BOUNDS)
-    for name, wanted in NAMED.items():
-        finding = run.finding_at(use(name, NAMES))
+IN_OBJECTS = {
+    "member_buffer": ("InvalidWrite", "Image::pixels", "[256]"),
+    "through_a_wrapper": ("InvalidWrite", "table->jobs", "[8].tries"),
+    "rows_of_a_grid": ("InvalidWrite", "grid", "[8][1]"),
+    "aligned": ("InvalidRead", "lanes", "[8]"),
+    "last_member": ("InvalidWrite", "job", "owner[20]"),
+    "text_of_freed": ("InvalidRead", "done", "owner[2]"),
+    "with_destructors": ("InvalidRead", "names", "[8]"),
+    "erased_from_map": ("InvalidWrite", "pending", "second.tries"),
+    "popped_from_list": ("InvalidRead", "waiting", "tries"),
+    "last_owner_gone": ("InvalidWrite", "shared", "tries"),
+    "old_characters": ("InvalidRead", "path", None),
+    "unique_array": ("InvalidWrite", "counts", "[8]"),
+    "read_from_file": ("InvalidWrite", "samples", "[8]"),
+    "in_a_thread": ("InvalidWrite", "task", "id"),
+    "past_a_chunk": ("InvalidWrite", "batch", "[2].tries"),
+    "freed_chunk": ("InvalidWrite", "single", "tries"),
+}
+
+
+def run_and_check_names(source, build, named):
+    run = run_tool(compile_program(source, build=build, flags=["-fno-optimize-sibling-calls"]), options=BOUNDS)
+    for name, wanted in named.items():
+        finding = run.finding_at(use(name, source))
         assert (finding["kind"], finding.origin["variable"], finding.origin.get("path")) == wanted
         assert finding.origin["certain"], name
-        assert finding.origin["kind"] == "global" or finding.origin_lines & marked(NAMES, f"ORIGIN {name}")
-    assert len(run.findings) == len(NAMED), run.stderr
+        assert finding.origin["kind"] == "global" or finding.origin_lines & marked(source, f"ORIGIN {name}")
+    assert len(run.findings) == len(named), run.stderr
+    return run
+
+
+def slow_but(quick, builds):
+    return [build if build == quick else pytest.param(build, marks=pytest.mark.slow) for build in builds]
+
+
+@pytest.mark.parametrize("build", slow_but("clang-O2", BUILDS))
+def test_names(build):
+    run = run_and_check_names(NAMES, build, NAMED)
     assert "too small for the 24-byte Node" in run.finding_at(use("size_of_pointer", NAMES))["message"]
+
+
+@pytest.mark.parametrize("build", slow_but("gcc-O0", ["gcc-O0", "gcc-O2", "clang-O2"]))
+def test_names_in_classes_containers_and_pools(build):
+    run_and_check_names(PROGRAMS / "bounds_objects.cpp", build, IN_OBJECTS)
 
 
 class TestByDefault:

@@ -32,14 +32,14 @@ OUTCOMES = {
 def session(copy_of):
     suite = copy_of("suite", to="a 100% suite")
 
-    def session(*arguments, status, under=()):
+    def session(*arguments, status, under=(), module="checks.py"):
         environment = {
             "LIBRARY": compile_program(HERE / "suite/library.c", flags=["-shared", "-fPIC"]),
             "PROGRAM": compile_program(HERE / "runners/conn.c", flags=["-DFORGET"]),
             "PYTEST_DISABLE_PLUGIN_AUTOLOAD": "1",
         }
         plugins = "-p", "undefgrind", "-p", "no:cacheprovider", "--assert=plain"
-        command = *under, sys.executable, "-m", "pytest", *plugins, "checks.py", *arguments
+        command = *under, sys.executable, "-m", "pytest", *plugins, module, *arguments
         return run_command(*command, cwd=suite, env=environment, status=status, timeout=900)
 
     session.folder = suite
@@ -80,6 +80,22 @@ def test_a_baseline_excuses_only_its_own_findings(session):
     report("kept", "--baseline=baseline.json", "--update-baseline", cwd=session.folder, status=0)
     run = session("--undefgrind", "--undefgrind-baseline=baseline.json", "-k", "first or other", status=1)
     assert "1 failed, 1 passed" in run.stdout and "FAILED checks.py::test_other_cause" in run.stdout
+
+
+@pytest.mark.slow
+def test_bounds_of_arrays(session):
+    options = "--undefgrind", "--undefgrind-option=--check=bounds"
+    run = session(*options, "--undefgrind-reports=kept", module="bounds_checks.py", status=1)
+    assert "2 failed, 1 passed" in run.stdout and "outside any test" not in run.stdout
+    assert 'A write to element [30, 0], past the end of tensor "weights"' in run.stdout
+    assert (
+        'Element [1, 2] of tensor "scratch" (NumPy, float32, shape [30, 40]) was read after it was freed' in run.stdout
+    )
+    report("kept", "--baseline=baseline.json", "--update-baseline", cwd=session.folder, status=0)
+    assert (
+        "3 passed"
+        in session(*options, "--undefgrind-baseline=baseline.json", module="bounds_checks.py", status=0).stdout
+    )
 
 
 @pytest.mark.slow

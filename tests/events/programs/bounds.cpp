@@ -139,6 +139,12 @@ BUG no_terminator() {
     free(text);
 }
 
+static const char *addressable(const void *start, size_t size) {
+    static char command[80];
+    snprintf(command, sizeof command, "check_memory addressable %p %zu", start, size);
+    return command;
+}
+
 BUG system_calls() {
     char *packet = (char *)calloc(five, 1);
     int zero = open("/dev/zero", O_RDWR);
@@ -146,6 +152,8 @@ BUG system_calls() {
     sink = write(zero, packet, five + 2); // USE kernel_reads
     close(zero);
     sink = VALGRIND_CHECK_MEM_IS_ADDRESSABLE(packet, five + 1); // USE request
+    VALGRIND_MONITOR_COMMAND(addressable(packet, five));
+    VALGRIND_MONITOR_COMMAND(addressable(packet + 2, five));
     free(packet);
 }
 

@@ -221,12 +221,48 @@ BlockClues owner_gather_evidence(Evidence *evidence, const Question *question) {
     return clues;
 }
 
-void owner_in_block(const Question *question, MemoryOwner *owner) {
+static bool is_under_construction(const Question *question, const Type *type) {
+    for (size_t frame = 1; frame < question->born.depth; frame++) {
+        Code code = question->born.frames[frame];
+        const Function *function = code.module == NULL || module_is_runtime(code.module) ? NULL : function_at(code);
+        const CodeScope *routine = function != NULL ? function_routine_at(function, code.address) : NULL;
+        for (; routine != NULL; routine = routine_caller(routine)) {
+            if (type_same(routine_constructs(code.module, routine), type))
+                return true;
+        }
+    }
+    return false;
+}
+
+void owner_drop_false_hints(Evidence *evidence, const Question *question) {
+    size_t kept = 0;
+    FOR_EACH(view, evidence->views) {
+        if (view->kind != VIEW_HINT || !is_under_construction(question, view->type))
+            evidence->views.items[kept++] = *view;
+    }
+    evidence->views.count = kept;
+}
+
+static void find_in_block(const Question *question, bool with_false_hints, MemoryOwner *owner) {
     Evidence evidence = NO_EVIDENCE;
     BlockClues clues = owner_gather_evidence(&evidence, question);
+    if (!with_false_hints)
+        owner_drop_false_hints(&evidence, question);
     const PointerHolder *holder = owner_from_evidence(&evidence, question, clues.call, 1, owner);
     owner->name = clues.container ?: holder != NULL ? holder->name : NULL;
     evidence_free(&evidence);
+}
+
+void owner_in_block(const Question *question, MemoryOwner *owner) {
+    find_in_block(question, true, owner);
+}
+
+void owner_correct_false_hint(const Question *question, MemoryOwner *owner) {
+    if (owner->certain || owner->object.type == NULL ||
+        !is_under_construction(question, type_innermost(owner->object.type)))
+        return;
+    *owner = (MemoryOwner){.certain = true, .high = (int64_t)question->facts.size_bytes};
+    find_in_block(question, false, owner);
 }
 
 bool owner_as_stated(const Question *question, MemoryOwner *owner) {

@@ -55,6 +55,11 @@ typedef struct {
 /* Adds what the code around a block's allocation, and its vtable, say of it. */
 BlockClues owner_gather_evidence(Evidence *evidence, const Question *question);
 
+/* A constructor that writes to a block hints at its class, unless it has itself allocated the block for a member.
+   The first drops such hints. The second chooses again, if the owner came from one. */
+void owner_drop_false_hints(Evidence *evidence, const Question *question);
+void owner_correct_false_hint(const Question *question, MemoryOwner *owner);
+
 /* Sets the owner's type from the evidence, and returns its holder or NULL. The memory was allocated at `code`, in frame
    number `frame` of the allocation's stack. If no holder was seen, the variable that is declared on that line is
    taken, since the optimiser may have left it without a location. */

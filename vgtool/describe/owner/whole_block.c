@@ -47,29 +47,6 @@ static bool is_text(const Question *question) {
             starts_with(demangle(module_symbol(question->born.frames[1], &start)), "std::__cxx11::basic_string<char,"));
 }
 
-static bool is_under_construction(const Question *question, const Type *type) {
-    for (size_t frame = 1; frame < question->born.depth; frame++) {
-        Code code = question->born.frames[frame];
-        const Function *function = is_in_runtime(question, frame) ? NULL : function_at(code);
-        const CodeScope *routine = function != NULL ? function_routine_at(function, code.address) : NULL;
-        for (; routine != NULL; routine = routine_caller(routine)) {
-            if (type_same(routine_constructs(code.module, routine), type))
-                return true;
-        }
-    }
-    return false;
-}
-
-/* A constructor that writes to a block hints at its class, unless it has itself allocated the block for a member. */
-static void drop_false_hints(Evidence *evidence, const Question *question) {
-    size_t kept = 0;
-    FOR_EACH(view, evidence->views) {
-        if (view->kind != VIEW_HINT || !is_under_construction(question, view->type))
-            evidence->views.items[kept++] = *view;
-    }
-    evidence->views.count = kept;
-}
-
 /* A byte that is not in the count before a new[] array, nor in a wrapper's header. */
 static uint64_t telling_byte(const Evidence *evidence, const Question *question) {
     uint64_t size = question->facts.size_bytes;
@@ -121,7 +98,7 @@ WholeBlock whole_block_find(Question question) {
     start_at_library_result(&question);
     Evidence evidence = NO_EVIDENCE;
     BlockClues clues = owner_gather_evidence(&evidence, &question);
-    drop_false_hints(&evidence, &question);
+    owner_drop_false_hints(&evidence, &question);
 
     const PointerHolder *holder = NULL;
     const uint64_t bytes[] = {telling_byte(&evidence, &question), 0};

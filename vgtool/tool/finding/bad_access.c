@@ -98,14 +98,15 @@ static void locate_in_global(Finding *finding, Addr a) {
     finding->object = (Object){OBJECT_GLOBAL, global.start, .size = global.size};
     finding->size_bytes = global.size;
     finding->offset_bits = 8 * (a - global.start);
-    finding->name = naming_describe((Place){&(Source){.object.size = global.size}, finding->offset_bits});
+    finding->name = naming_plain(global.size, finding->offset_bits);
     finding->name->variable = intern_string(name);
     VG_(free)(name);
 }
 
 static void locate_address(Finding *finding, Addr a) {
     Neighbour near;
-    neighbour_or_owner(finding->seen.tid, a, &near);
+    neighbour_or_owner(finding->seen.tid, a, finding->seen.base != 0 ? finding->seen.base : finding->seen.address,
+                       &near);
     if (near.object.kind == OBJECT_UNKNOWN) {
         locate_in_global(finding, a);
         return;

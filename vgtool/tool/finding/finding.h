@@ -29,6 +29,7 @@ typedef struct {
     const XArray *cause_sites; /* const CauseSite *: what is undefined in a buffer, from this source. May be NULL. */
     Inspection inspection;
     Bool is_write;    /* of an invalid access */
+    Addr base;        /* the pointer from which one instruction computed its address, or 0 */
     Addr copied_from; /* of an overlap */
 } Occurrence;
 

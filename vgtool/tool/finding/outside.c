@@ -72,22 +72,13 @@ void outside_name_inside(Finding *finding, const Source *source, Long offset) {
 void outside_name_whole(Finding *finding, const Source *source, Long offset) {
     if (take_tensor(finding, &source->object, offset))
         return;
-    SizeT size = source->object.size;
-    Name *name = describe(source, 0);
-    Bool is_whole = name->size_bytes == size;
+    WholeName whole = source->object.size != 0 ? naming_describe_block(&source->object) : (WholeName){.certain = True};
     /* The array of a new[] may start behind its count. */
-    if (name->type == NULL && size > 1) {
-        naming_free(name);
-        name = describe(source, size - 1);
-        is_whole = is_in_array(name) && name->offset_bits / 8 + 1 == name->size_bytes;
-    }
-    *name = (Name){.variable = name->variable,
-                   .type = is_whole ? name->type : NULL,
-                   .certain = name->certain,
-                   .size_bytes = source->object.size,
-                   .offset_bits = 8 * offset,
-                   .declaration = name->declaration,
-                   .members = name->members};
+    Bool has_type = whole.is_whole || (whole.type != NULL && whole.type[VG_(strlen)(whole.type) - 1] == ']');
+    Name *name = naming_plain(source->object.size, 8 * offset);
+    name->variable = whole.variable;
+    name->type = has_type ? whole.type : NULL;
+    name->certain = whole.certain;
     take_name(finding, name);
 }
 
@@ -197,11 +188,36 @@ static Bool extend_ragged_array(Finding *finding, const Source *source, SizeT of
     return True;
 }
 
+/* Returns False unless the object is a struct whose last member is an array. The place may as well be in a second such
+   struct, so this is certain only for an access that has run out of the array. */
+static Bool extend_last_member(Finding *finding, const Source *source, SizeT offset) {
+    SizeT size = source->object.size;
+    Name *name = describe(&(Source){.object = source->object}, size - 1);
+    SizeT each = name->leaf_length_bits / 8, length = name->path != NULL ? VG_(strlen)(name->path) : 0;
+    if (name->field == NULL || name->padding || each == 0 || length == 0 || name->path[length - 1] != ']') {
+        naming_free(name);
+        return False;
+    }
+    Long *index = &name->index[name->rank - 1];
+    SizeT array_bytes = (*index + 1) * each;
+    *index += 1 + (Long)((offset - size) / each);
+    Buffer *path = buffer_new();
+    VG_(addBytesToXA)(path, name->path, VG_(strrchr)(name->path, '[') - name->path);
+    VG_(xaprintf)(path, "[%lld]", *index);
+    name->path = keep(path);
+    name->offset_bits += 8 * (offset - size + 1);
+    name->certain &= finding->seen.offset - 1 < array_bytes;
+    take_name(finding, name);
+    return True;
+}
+
 static Bool extend_type(Finding *finding, const Source *source, Long offset) {
-    Bool fits_roomy = offset >= 0 && offset < ROOMY_BYTES;
-    return source->object.size != 0 &&
-           ((fits_roomy && extend_struct(finding, source, offset)) || extend_array(finding, source, offset) ||
-            (fits_roomy && extend_ragged_array(finding, source, offset)));
+    if (source->object.size == 0)
+        return False;
+    if (offset < 0 || offset >= ROOMY_BYTES)
+        return extend_array(finding, source, offset);
+    return extend_struct(finding, source, offset) || extend_array(finding, source, offset) ||
+           extend_ragged_array(finding, source, offset) || extend_last_member(finding, source, offset);
 }
 
 void outside_name_place(Finding *finding, const Source *source, Long offset) {

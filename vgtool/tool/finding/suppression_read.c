@@ -225,6 +225,13 @@ static void read_lines(Reader *reader, Suppression *entry, Bool ours) {
         refuse(reader, ours ? "a condition, or a frame other than ..." : "a frame other than ...");
 }
 
+/* An entry for a check that is off is not even listed as unused. */
+static Bool is_checked(const KindName *kind) {
+    return kind->kinds == KIND_LEAK              ? check_is_on(CHECK_LEAKS)
+           : kind->kinds == 1 << FINDING_OVERLAP ? check_is_on(CHECK_BOUNDS)
+                                                 : kind->kinds != 0;
+}
+
 /* Returns whether the entry is for the core. */
 static Bool read_entry(Reader *reader, Bool is_default) {
     reader->entry_number = reader->number;
@@ -240,7 +247,7 @@ static Bool read_entry(Reader *reader, Bool is_default) {
     Bool ours = names_tool(reader->line, "undefgrind");
     Bool for_core = names_tool(reader->line, "CoreError");
     const KindName *kind = ours || names_tool(reader->line, "Memcheck") ? find_kind(reader, ours) : NULL;
-    if (kind == NULL || kind->kinds == 0 || (kind->kinds == KIND_LEAK && !check_is_on(CHECK_LEAKS))) {
+    if (kind == NULL || !is_checked(kind)) {
         while (advance_in_entry(reader))
             continue;
         return for_core;

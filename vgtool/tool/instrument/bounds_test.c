@@ -118,21 +118,20 @@ static Bool is_in_preload(const StepPoint *place) {
     return frame_is_replacement(VG_(current_DiEpoch)(), place->ip);
 }
 
-static void report(StepPoint *place, Addr a, UInt size, SizeT valid, Bool is_write) {
+static void report(StepPoint *place, Occurrence seen) {
     /* An instruction that updates memory is reported once, as a read. */
     static Addr last_read_ip, last_read;
-    if (is_write && place->ip == last_read_ip && a == last_read)
+    if (seen.is_write && place->ip == last_read_ip && seen.address == last_read)
         return;
-    last_read_ip = is_write ? 0 : place->ip;
-    last_read = a;
+    last_read_ip = seen.is_write ? 0 : place->ip;
+    last_read = seen.address;
 
-    ThreadId tid = step_point_enter(place);
+    seen.tid = step_point_enter(place);
     site_refresh(&place->site);
     /* Memcheck's string functions use other widths than the preload's, so its suppressions match at any. */
-    Use use = {is_write ? FINDING_INVALID_WRITE : FINDING_INVALID_READ, site_trace(&place->site, tid), NULL,
-               is_in_preload(place) ? 0 : size};
-    report_bad_access(&use,
-                      (Occurrence){.tid = tid, .address = a, .size = size, .offset = valid, .is_write = is_write});
+    Use use = {seen.is_write ? FINDING_INVALID_WRITE : FINDING_INVALID_READ, site_trace(&place->site, seen.tid), NULL,
+               is_in_preload(place) ? 0 : seen.size};
+    report_bad_access(&use, seen);
 }
 
 /* Whether the load is of a kind that may run over a block's end. What it reads there stays undefined. */
@@ -145,27 +144,31 @@ static Bool may_run_over(const StepPoint *place, Addr a, UInt size) {
     return (bounds_options.partial_loads_ok && a % size == 0) || is_in_preload(place);
 }
 
-Bool bounds_test_load(StepPoint *place, Addr a, UInt size) {
+Bool bounds_test_load(StepPoint *place, Addr base, Addr a, UInt size) {
     if (may_run_over(place, a, size))
         return False;
     SizeT valid = bounds_valid_prefix(thread_running->tid, a, size);
     /* That has cleared the bits that were out of date. */
     if (valid == size || may_run_over(place, a, size))
         return False;
-    report(place, a, size, valid, False);
+    report(place, (Occurrence){.address = a, .size = size, .offset = valid, .base = base});
     return True;
 }
 
-Bool bounds_test_helper(StepPoint *place, Addr a, UInt size, Bool is_write) {
+static Bool test_access(StepPoint *place, Addr base, Addr a, UInt size, Bool is_write) {
     SizeT valid = bounds_valid_prefix(thread_running->tid, a, size);
     if (is_write)
         bounds_undo_write(a, size);
     if (valid < size)
-        report(place, a, size, valid, is_write);
+        report(place, (Occurrence){.address = a, .size = size, .offset = valid, .is_write = is_write, .base = base});
     return valid < size;
 }
 
-void bounds_test_after_store(StepPoint *place, Addr a, UInt size) {
+Bool bounds_test_helper(StepPoint *place, Addr a, UInt size, Bool is_write) {
+    return test_access(place, a, a, size, is_write);
+}
+
+void bounds_test_after_store(StepPoint *place, Addr base, Addr a, UInt size) {
     if (forbidden_bits(a, size) != 0)
-        bounds_test_helper(place, a, size, True);
+        test_access(place, base, a, size, True);
 }

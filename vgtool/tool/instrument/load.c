@@ -130,7 +130,7 @@ RUN_LOAD(32)
 static inline Bool is_invalid(const Step *step, UInt size) {
     Load *load = step->detail;
     Addr a = load->base->u64[0] + load->offset;
-    if (LIKELY(forbidden_bits(a, size) == 0) || !bounds_test_load(&load->place, a, size))
+    if (LIKELY(forbidden_bits(a, size) == 0) || !bounds_test_load(&load->place, load->base->u64[0], a, size))
         return False;
     step->out->undefined = (Bits){{0}};
     return True;

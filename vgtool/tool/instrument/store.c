@@ -79,7 +79,7 @@ static void run_store_slowly(const Step *step) {
 static void run_store_with_bounds(const Step *step) {
     Store *store = step->detail;
     by_size[__builtin_ctz(step->in_bytes[0])](step);
-    bounds_test_after_store(&store->place, store->base->u64[0] + store->offset, step->in_bytes[0]);
+    bounds_test_after_store(&store->place, store->base->u64[0], store->base->u64[0] + store->offset, step->in_bytes[0]);
 }
 
 /* The step writes the shadow. While steps are skipped the value is defined, so inline code then stores zeros

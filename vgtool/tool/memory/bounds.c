@@ -8,7 +8,8 @@
 /* How much of the map is brought up to date when one of its bits proves stale. */
 enum { REFRESHED_BYTES = 64 << 10 };
 
-BoundsOptions bounds_options;
+BoundsOptions bounds_options = {
+    .shows_allocation_stack = True, .shows_free_stack = True, .shows_allocation_stack_after_free = True};
 
 SizeT bounds_valid_prefix(ThreadId tid, Addr a, SizeT size) {
     for (SizeT done = 0, run; (done += forbidden_clear_prefix(a + done, size - done)) < size; done += run) {

@@ -19,8 +19,14 @@ static Bool is_live(const Object *object) {
     return object->kind != OBJECT_UNKNOWN && object->kind != OBJECT_FREED;
 }
 
-/* Either object may be OBJECT_UNKNOWN. The nearer wins, but a live one beats a freed one that is not much nearer. */
-static Bool choose(Addr a, const Object *below, const Object *above, Neighbour *neighbour) {
+/* C allows a pointer to just after an array. */
+static Bool points_to(Addr base, const Object *object) {
+    return is_live(object) && base - object->start <= object->size;
+}
+
+/* Either object may be OBJECT_UNKNOWN. The one that `base` points to wins. Otherwise the nearer does, but a live one
+   beats a freed one that is not much nearer. */
+static Bool choose(Addr a, Addr base, const Object *below, const Object *above, Neighbour *neighbour) {
     Bool has_below = below->kind != OBJECT_UNKNOWN, has_above = above->kind != OBJECT_UNKNOWN;
     if (!has_below && !has_above)
         return False;
@@ -31,6 +37,11 @@ static Bool choose(Addr a, const Object *below, const Object *above, Neighbour *
                  : is_live(below) == is_live(above) ? gap.start + (width + 1) / 2
                  : is_live(below)                   ? gap.end - width / 8
                                                     : gap.start + width / 4;
+    if (points_to(base, below) || points_to(base, above)) {
+        Bool is_below = points_to(base, below);
+        *neighbour = (Neighbour){is_below ? *below : *above, {is_below ? SIDE_AFTER : SIDE_BEFORE, True}, gap};
+        return True;
+    }
     Bool is_after = a < split;
     SizeT near = is_after ? a - gap.start : gap.end - a, far = width - near;
     neighbour->object = is_after ? *below : *above;
@@ -53,7 +64,7 @@ static void prefer_region(Neighbour *neighbour) {
     block->mark = MARK_NONE;
 }
 
-Bool neighbour_in_heap(Addr a, Neighbour *neighbour) {
+static Bool find_in_heap(Addr a, Addr base, Neighbour *neighbour) {
     const NSegment *segment = VG_(am_find_nsegment)(a);
     if (segment == NULL || !segment->isCH)
         return False;
@@ -66,10 +77,14 @@ Bool neighbour_in_heap(Addr a, Neighbour *neighbour) {
     SizeT reach = is_live(&below) ? 2 * (a - end_of(&below)) + CLOSE_BYTES : REACH_BYTES;
     for (Addr next = VG_ROUNDUP(a + 1, BLOCK_ALIGNMENT); !blocks_object_at(next, &above) && next - a < reach;)
         next += BLOCK_ALIGNMENT;
-    if (!choose(a, &below, &above, neighbour))
+    if (!choose(a, base, &below, &above, neighbour))
         return False;
     prefer_region(neighbour);
     return True;
+}
+
+Bool neighbour_in_heap(Addr a, Neighbour *neighbour) {
+    return find_in_heap(a, 0, neighbour);
 }
 
 static Bool is_red_zone(const Object *region) {
@@ -89,15 +104,15 @@ static Object chunk_beside(Addr a, Bool upward) {
     return is_chunk ? *region : (Object){OBJECT_UNKNOWN};
 }
 
-void neighbour_or_owner(ThreadId tid, Addr a, Neighbour *neighbour) {
+void neighbour_or_owner(ThreadId tid, Addr a, Addr base, Neighbour *neighbour) {
     Object owner;
     object_at(tid, a, &owner);
     if (is_red_zone(&owner)) {
         Object below = chunk_beside(a, False), above = chunk_beside(a, True);
-        if (choose(a, &below, &above, neighbour))
+        if (choose(a, base, &below, &above, neighbour))
             return;
     }
-    if ((owner.kind == OBJECT_UNKNOWN || owner.size == 0) && neighbour_in_heap(a, neighbour))
+    if ((owner.kind == OBJECT_UNKNOWN || owner.size == 0) && find_in_heap(a, base, neighbour))
         return;
     *neighbour = (Neighbour){owner, {SIDE_INSIDE, True}, {a, a}};
 }

@@ -14,7 +14,7 @@ typedef struct {
 Bool neighbour_in_heap(Addr a, Neighbour *neighbour);
 
 /* For any address. One between heap blocks, or in a chunk's red zone, gives the nearest block or chunk. Any other gives
-   its own owner, as object_at does. */
-void neighbour_or_owner(ThreadId tid, Addr a, Neighbour *neighbour);
+   its own owner, as object_at does. `base` is the pointer from which the program came to the address. */
+void neighbour_or_owner(ThreadId tid, Addr a, Addr base, Neighbour *neighbour);
 
 #endif

@@ -7,8 +7,8 @@
 
 enum {
     USUAL_MOST_BYTES = 1 << 20,
-    /* For --check=bounds, and for --check=leaks, where a pointer that is left to a freed block would keep the next block
-       there from counting as lost. With its shadow, this takes about as much memory as Memcheck's 20 MB do. */
+    /* For --check=bounds, and for --check=leaks, where a pointer that is left to a freed block would keep the next
+       block there from counting as lost. With its shadow, this takes about as much memory as Memcheck's 20 MB do. */
     THOROUGH_MOST_BYTES = 8000000,
     THOROUGH_BIG_BLOCK_BYTES = 1000000,
     LEAST_BLOCK_BYTES = 16,

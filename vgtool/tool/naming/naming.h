@@ -159,6 +159,9 @@ Name *naming_describe(Place place);
 
 void naming_free(Name *name);
 
+/* A name with only a size and an offset, for the caller to add to. It too goes to naming_free. */
+Name *naming_plain(ULong size_bytes, ULong offset_bits);
+
 /* What a block is as a whole. The strings live for the whole run. */
 typedef struct {
     const HChar *type, *variable;

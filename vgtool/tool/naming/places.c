@@ -116,10 +116,15 @@ static Bool take_name(Name *name, const Object *object) {
     return facts.needs_bounds;
 }
 
+Name *naming_plain(ULong size_bytes, ULong offset_bits) {
+    Name *name = VG_(malloc)("naming.name", sizeof *name);
+    *name = (Name){.certain = True, .size_bytes = size_bytes, .offset_bits = offset_bits};
+    return name;
+}
+
 Name *naming_describe(Place place) {
     const Object *object = &place.source->object;
-    Name *name = VG_(malloc)("naming.name", sizeof *name);
-    *name = (Name){.certain = True, .size_bytes = object->size, .offset_bits = place.bit_offset};
+    Name *name = naming_plain(object->size, place.bit_offset);
     Bool has_names = object->kind != OBJECT_TENSOR && object->kind != OBJECT_UNKNOWN;
     ArrayBounds bounds;
     if (has_names && place_ask(ASK_NAME, place, NULL) && take_name(name, object) &&

@@ -156,8 +156,8 @@ static void note_place(Finding *finding, Buffer *out) {
         VG_(xaprintf)(out, "byte %llu of ", finding->offset_bits / 8);
     else
         VG_(xaprintf)
-        (out, "%llu byte%s %s ", outside->bytes_away, outside->bytes_away == 1 ? "" : "s",
-         outside->side == SIDE_AFTER ? "after" : "before");
+    (out, "%llu byte%s %s ", outside->bytes_away, outside->bytes_away == 1 ? "" : "s",
+     outside->side == SIDE_AFTER ? "after" : "before");
     phrase_object(out, finding);
     explain_birth(finding, out, ",");
 }

@@ -3,6 +3,7 @@
 #include "pub_tool_gdbserver.h"
 #include "pub_tool_mallocfree.h"
 
+#include "memory/addressable.h"
 #include "output/explain.h"
 #include "output/leak_monitor.h"
 #include "output/summary.h"
@@ -22,6 +23,8 @@ static const HChar help[] = "\n"
                             "        says where the first undefined byte in the range came from\n"
                             "  check_memory defined <addr> [<len>]\n"
                             "        the same, as Memcheck spells it\n"
+                            "  check_memory addressable <addr> [<len>]\n"
+                            "        says what the first byte that may not be accessed belongs to\n"
                             "  findings\n"
                             "        lists the findings so far, with their numbers of uses\n"
                             "  leak_check [full*|summary|xtleak] [kinds <set>|reachable|possibleleak*|definiteleak]\n"
@@ -78,6 +81,16 @@ static void print_bits(AddressRange range, Bool with_values) {
     }
 }
 
+static void print_notes(FindingKind kind, const Occurrence *seen) {
+    Finding *finding = finding_new(&(Use){.kind = kind}, seen);
+    Buffer *text = buffer_new();
+    explain(finding);
+    text_write_notes(text, finding);
+    VG_(gdb_printf)("%s", buffer_string(text));
+    buffer_free(text);
+    finding_free(finding);
+}
+
 static void print_origin(ThreadId tid, AddressRange range) {
     SizeT offset = shadow_defined_prefix(range.start, range.size);
     if (offset == range.size) {
@@ -88,14 +101,24 @@ static void print_origin(ThreadId tid, AddressRange range) {
     Bool fresh = (*shadow_flags(a) >> a % SHADOW_SLOT_BYTES & 1) == 0;
     Occurrence seen = {.tid = tid, .origin = flow_origin_at(tid, a), .address = a};
     seen.inspection = fresh ? INSPECTED_FRESH : INSPECTED_COPY;
-    Finding *finding = finding_new(&(Use){.kind = FINDING_CLIENT_CHECK}, &seen);
-    Buffer *text = buffer_new();
-    explain(finding);
-    text_write_notes(text, finding);
     VG_(gdb_printf)("The byte at 0x%lX has the undefined bits 0x%02x\n", a, (UInt)*shadow_bits(a));
-    VG_(gdb_printf)("%s", buffer_string(text));
-    buffer_free(text);
-    finding_free(finding);
+    print_notes(FINDING_CLIENT_CHECK, &seen);
+}
+
+static void print_addressable(ThreadId tid, AddressRange range) {
+    SizeT valid = addressable_prefix(range.start, range.size);
+    VG_(gdb_printf)("Address 0x%lX len %lu %saddressable\n", range.start, range.size, valid < range.size ? "not " : "");
+    Occurrence seen = {
+        .tid = tid, .origin = ORIGIN_UNKNOWN, .address = range.start, .size = range.size, .offset = valid};
+    if (valid < range.size)
+        print_notes(FINDING_UNADDRESSABLE_CHECK, &seen);
+}
+
+static void check_memory(ThreadId tid, HChar **rest) {
+    AddressRange range;
+    Int keyword = VG_(keyword_id)("defined addressable", VG_(strtok_r)(NULL, " ", rest), kwd_report_all);
+    if (keyword >= 0 && parse_range(rest, &range))
+        (keyword == 0 ? print_origin : print_addressable)(tid, range);
 }
 
 static Bool run_command(ThreadId tid, HChar *command) {
@@ -114,9 +137,8 @@ static Bool run_command(ThreadId tid, HChar *command) {
             print_bits(range, keyword == XB);
         break;
     case CHECK_MEMORY:
-        if (VG_(keyword_id)("defined", VG_(strtok_r)(NULL, " ", &rest), kwd_report_all) != 0)
-            break;
-        __attribute__((fallthrough));
+        check_memory(tid, &rest);
+        break;
     case ORIGIN:
         if (parse_range(&rest, &range))
             print_origin(tid, range);
