@@ -65,6 +65,7 @@ def test_an_array_has_its_shape_and_line_and_a_baseline_accepts_it(tmp_path):
     records = [json.loads(line) for path in tmp_path.glob("reports/*") for line in path.read_text().splitlines()]
     [origin] = [record["origin"] for record in records if "tensor" in record.get("origin", {})]
     assert origin["tensor"] == {"framework": "NumPy", "name": "weights", "dtype": "float32", "shape": [30, 40]}
+    assert origin["type"] == "numpy.ndarray"
     frame = origin["python_stack"][0]
     assert {(Path(frame["file"]).name, frame["line"])} == marked(CHECKS, "array")
 

@@ -5,6 +5,7 @@
 
 #include "finding/counts.h"
 #include "finding/identity.h"
+#include "leaks/python_object.h"
 #include "naming/frame_kind.h"
 
 static Object object_of(const LiveBlock *block) {
@@ -15,6 +16,9 @@ static BlockName name_block(const LiveBlock *block) {
     BlockName named = {.block = block, .certain = True};
     if (block == NULL || block->size == 0 || (named.tensor = live_block_tensor(block)) != NULL)
         return named;
+    const HChar *class = python_object_class(block);
+    if (class != NULL)
+        return (BlockName){block, .type = class, .is_whole = True, .certain = True, .is_python_object = True};
     Object object = object_of(block);
     const Object *region = region_at(block->start);
     if (region != NULL && region->start == block->start && region->size == block->size) {
@@ -22,7 +26,7 @@ static BlockName name_block(const LiveBlock *block) {
         object.type = region->type;
     }
     WholeName name = naming_describe_block(&object);
-    return (BlockName){block, NULL, name.type, name.variable, name.is_whole, name.certain};
+    return (BlockName){block, NULL, name.type, name.variable, name.is_whole, .certain = name.certain};
 }
 
 static void describe(Leak *leak) {
@@ -30,7 +34,8 @@ static void describe(Leak *leak) {
     leak->name = name_block(record->example);
     leak->held_name = name_block(record->held_example);
     const Tensor *own = leak->name.tensor;
-    leak->tensor = own != NULL || leak->name.type != NULL ? own : leak->held_name.tensor;
+    Bool is_wrapper = own == NULL && (leak->name.type == NULL || leak->name.is_python_object);
+    leak->tensor = is_wrapper ? leak->held_name.tensor : own;
     Bool is_from_python = own != NULL && own->born->python != NULL;
     const Trace *site = is_from_python ? own->born : record->born;
     Bool certain;
@@ -116,6 +121,8 @@ static void set_origin(Finding *finding, const Leak *leak) {
     } else if (leak->name.block != NULL) {
         finding->object = object_of(leak->name.block);
         finding->certain = leak->name.certain;
+    }
+    if (leak->name.block != NULL && leak->name.tensor == NULL) {
         finding->name = VG_(calloc)("report.leak_name", 1, sizeof(Name));
         finding->name->type = leak->name.type;
         finding->name->variable = leak->name.variable;

@@ -26,6 +26,7 @@ typedef struct {
     const HChar *type, *variable;
     Bool is_whole; /* the type is that of the whole block, not only of a part */
     Bool certain;
+    Bool is_python_object; /* and `type` is its class */
 } BlockName;
 
 typedef struct Leak {
@@ -34,7 +35,7 @@ typedef struct Leak {
     LeakChanges changes;
     Bool is_shown, is_error;
     BlockName name, held_name; /* of the record's examples */
-    const Tensor *tensor;      /* the block's own, or the one that a block of unknown type holds */
+    const Tensor *tensor;      /* the block's own, or the one that a Python object or an untyped block holds */
     CauseSite cause_site;
     LeakAmount of_cause; /* in the error that stands for its cause, the sum of all; else empty */
 } Leak;

@@ -47,11 +47,13 @@ static void add_block(LeakSearch *search, const LiveBlock *block) {
         leak_amount_add(&search->by_heuristic[block->heuristic], amount);
 }
 
-static void begin_records(void) {
+static void begin_records(LeakKindSet kinds) {
     if (records == NULL)
         records = VG_(HT_construct)("leaks.records");
     VG_(HT_ResetIter)(records);
     for (LossRecord *record; (record = VG_(HT_Next)(records)) != NULL;) {
+        if (!leak_set_has(kinds, record->kind))
+            continue;
         record->before = record->now;
         record->now = (LeakAmount){0};
         record->example = record->held_example = NULL;
@@ -73,7 +75,7 @@ static Int compare_records(const void *first, const void *second) {
                ?: compare_numbers(a->now.blocks, b->now.blocks) ?: compare_numbers(a->age, b->age);
 }
 
-const LeakSearch *leak_search_run(HeuristicSet heuristics) {
+const LeakSearch *leak_search_run(HeuristicSet heuristics, LeakKindSet kinds) {
     LeakSearch *search = &last;
     if (search->records != NULL) {
         VG_(deleteXA)(search->records);
@@ -82,12 +84,16 @@ const LeakSearch *leak_search_run(HeuristicSet heuristics) {
     *search = (LeakSearch){.records = VG_(newXA)(VG_(malloc), "leaks.order", VG_(free), sizeof(LossRecord *))};
     inventory_take(&search->inventory);
     search_classify(&search->inventory, heuristics);
-    begin_records();
-    for (SizeT i = 0; i < search->inventory.n_blocks; i++)
-        add_block(search, &search->inventory.blocks[i]);
+    begin_records(kinds);
+    for (SizeT i = 0; i < search->inventory.n_blocks; i++) {
+        if (leak_set_has(kinds, search->inventory.blocks[i].kind))
+            add_block(search, &search->inventory.blocks[i]);
+    }
     VG_(HT_ResetIter)(records);
-    for (LossRecord *record; (record = VG_(HT_Next)(records)) != NULL;)
-        VG_(addToXA)(search->records, &record);
+    for (LossRecord *record; (record = VG_(HT_Next)(records)) != NULL;) {
+        if (leak_set_has(kinds, record->kind))
+            VG_(addToXA)(search->records, &record);
+    }
     VG_(setCmpFnXA)(search->records, compare_records);
     VG_(sortXA)(search->records);
     return search;

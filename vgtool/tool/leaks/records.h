@@ -36,8 +36,9 @@ typedef struct {
     LeakAmount by_heuristic[N_HEURISTICS];
 } LeakSearch;
 
-/* The result lasts until the next search. Once the client has run on, its blocks may have been freed. */
-const LeakSearch *leak_search_run(HeuristicSet heuristics);
+/* The result lasts until the next search. Once the client has run on, its blocks may have been freed.
+   It has only the records of `kinds`, which saves time. The others stay as they were. */
+const LeakSearch *leak_search_run(HeuristicSet heuristics, LeakKindSet kinds);
 
 /* NULL before the first. */
 const LeakSearch *leak_search_last(void);

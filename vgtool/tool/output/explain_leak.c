@@ -37,7 +37,9 @@ static void add_block(Buffer *out, const BlockName *name) {
         phrase_tensor(out, name->tensor);
         return;
     }
-    buffer_add(out, name->block->is_chunk ? "a pool's block" : "a heap block");
+    buffer_add(out, name->is_python_object  ? "a Python object"
+                    : name->block->is_chunk ? "a pool's block"
+                                            : "a heap block");
     if (name->type != NULL && name->is_whole)
         VG_(xaprintf)(out, " %s type %s", name->certain ? "of" : "that is probably of", name->type);
     VG_(xaprintf)(out, " (%'lu byte%s)", name->block->size, name->block->size == 1 ? "" : "s");

@@ -148,7 +148,7 @@ static void write_totals(const LeakTotals *totals) {
 /* ---- Searches ---- */
 
 void leak_check(const LeakQuery *query) {
-    const LeakSearch *search = leak_search_run(query->heuristics);
+    const LeakSearch *search = leak_search_run(query->heuristics, ALL_LEAK_KINDS);
     LeakSummary now = {0};
     report_records(search, query, &now.totals);
     if (query->tree_file != NULL)
@@ -187,5 +187,5 @@ void leak_check_for_scope(ThreadId tid) {
     query.shown = 0;
     query.errors &= 1 << LEAK_DEFINITE | 1 << LEAK_INDIRECT;
     if (query.errors != 0)
-        report_records(leak_search_run(query.heuristics), &query, NULL);
+        report_records(leak_search_run(query.heuristics, query.errors), &query, NULL);
 }
