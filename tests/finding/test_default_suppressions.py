@@ -4,10 +4,10 @@ from pathlib import Path
 
 import pytest
 
-from harness import compile_program, marked, run_tool
+from harness import compile_program, run_tool
 
 SOURCE = Path(__file__).parent / "programs/re2_user.cpp"
-LINKS = {"stripped": ["-lre2"], "static": ["-l:libre2.a", "-pthread"]}
+LINKS = {"shared": ["-lre2"], "static": ["-l:libre2.a"], "static-stripped": ["-l:libre2.a", "-s", "-DEMBEDDED"]}
 
 
 @pytest.fixture(scope="module", params=LINKS)
@@ -15,18 +15,17 @@ def program(request):
     return compile_program(SOURCE, flags=LINKS[request.param])
 
 
-def allocating_lines(run):
-    """For each finding, the line of the test program that called operator new; None if RE2 called it."""
-    callers = [finding.origin["stack"][1] for finding in run.findings]
-    return {(SOURCE.name, frame["line"]) if frame.get("file", "").endswith(SOURCE.name) else None for frame in callers}
+def block_sizes(run):
+    """The program's own blocks have 3 and 9 bytes. RE2's sets are arrays of int."""
+    return {finding.origin["size"] for finding in run.findings}
 
 
 def test_only_the_callers_bugs_show(program):
     run = run_tool(program, options=["--show-unused-suppressions=yes"])
-    assert run.stdout == "1111\n"
-    assert allocating_lines(run) == marked(SOURCE, "ORIGIN text") | marked(SOURCE, "ORIGIN pattern"), run.stderr
+    assert run.stdout == "111\n"
+    assert block_sizes(run) == {3, 9}, run.stderr
     assert "Unused suppression" not in run.stderr
 
 
 def test_they_can_be_turned_off(program):
-    assert None in allocating_lines(run_tool(program, options=["--default-suppressions=no"]))
+    assert block_sizes(run_tool(program, options=["--default-suppressions=no"])) > {3, 9}

@@ -1,5 +1,6 @@
 """ONNX Runtime's stripped wheels, with their default options."""
 
+import json
 from pathlib import Path
 
 import pytest
@@ -12,7 +13,7 @@ SCRIPT = PROGRAMS / "onnxruntime_kinds.py"
 
 @pytest.fixture(scope="module", params=["1.32.0", "1.19.2"])
 def command(request, install):
-    prefix = install(f"onnxruntime-{request.param}", pip=[f"onnxruntime=={request.param}", "onnx"])
+    prefix = install(f"onnxruntime-{request.param}", pip=[f"onnxruntime=={request.param}", "onnx", "huggingface_hub"])
     return prefix / "bin/python", SCRIPT, compile_program(PROGRAMS / "onnxruntime_op.c", flags=["-shared", "-fPIC"])
 
 
@@ -47,3 +48,14 @@ def test_views_subgraphs_and_bound_outputs_are_clean(command, run):
     assert len(run.findings) == 4, run.stderr
     assert not run.records_of("notice")
     assert run.stdout.splitlines()[-4:] == output_of(*command).splitlines()[-4:]
+
+
+def test_a_real_model_is_clean_and_gives_its_native_output(command):
+    python, script = command[0], PROGRAMS / "onnxruntime_minilm.py"
+    fetch = "import huggingface_hub as h; print(h.hf_hub_download('Xenova/all-MiniLM-L6-v2', 'onnx/model.onnx'))"
+    model = output_of(python, "-c", fetch)
+    run = run_tool(python, script, model, timeout=900)
+    run.assert_clean()
+    assert not run.records_of("notice")
+    # Valgrind hides AVX-512, whose kernels add in another order.
+    assert json.loads(run.stdout) == pytest.approx(json.loads(output_of(python, script, model)), abs=1e-4)

@@ -14,11 +14,14 @@ int main() {
     set.Compile();
     std::printf("%d", RE2::PartialMatch("xx abcdx 12", pattern, &word));
     std::printf("%d", RE2::FullMatch("ab" + std::string(100000, 'x') + " 1", pattern, &word));
-    std::printf("%d%d\n", set.Match("abb 1", &matched), pattern.ProgramFanout(&matched) >= 0);
+    std::printf("%d\n", set.Match("abb 1", &matched));
+#ifndef EMBEDDED // This function lies before RE2's first class, so only a symbol or a library's name identifies it.
+    pattern.ProgramFanout(&matched);
+#endif
 
-    char *text = new char[8]; // ORIGIN text
-    RE2::PartialMatch(re2::StringPiece(text, 8), pattern);
+    char *text = new char[9];
+    RE2::PartialMatch(re2::StringPiece(text, 9), pattern);
 
-    char *source = new char[2]; // ORIGIN pattern
-    RE2 garbage(re2::StringPiece(source, 2), RE2::Quiet);
+    char *source = new char[3];
+    RE2 garbage(re2::StringPiece(source, 3), RE2::Quiet);
 }

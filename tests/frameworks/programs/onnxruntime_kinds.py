@@ -11,7 +11,7 @@ import onnxruntime as ort
 def session(text):
     options = ort.SessionOptions()
     options.register_custom_ops_library(sys.argv[1])
-    header = '<ir_version: 9, opset_import: ["": 17, "test": 1]>'
+    header = '<ir_version: 9, opset_import: ["": 20, "test": 1]>'
     return ort.InferenceSession(onnx.parser.parse_model(header + text).SerializeToString(), options)
 
 
@@ -54,6 +54,10 @@ binding.bind_cpu_input("x", feed["x"])
 binding.bind_output("result", "cpu", 0, np.float32, bound.shape, bound.ctypes.data)
 last.run_with_iobinding(binding)
 print(bound.sum())
+
+# The wheel's copy of RE2 has no symbols.
+matcher = session('match (string[2] x) => (bool[2] y) { y = RegexFullMatch<pattern = "(a|ab)+c">(x) }')
+print(matcher.run(None, {"x": np.array(["abac", "b"], object)}))
 
 # Views, ops that work in place, subgraphs, sequences and strings.
 correct = session("""

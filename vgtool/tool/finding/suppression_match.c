@@ -4,6 +4,7 @@
 
 #include "finding/frame_match.h"
 #include "finding/old_entries.h"
+#include "naming/embedded_library.h"
 #include "naming/frame_kind.h"
 #include "trace/python.h"
 
@@ -41,7 +42,8 @@ static Bool allocator_matches(const HChar *pattern, const CauseSite *cause_site)
     for (UInt i = 0; i < frames.n_frames && cause_site->kind == OBJECT_HEAP; i++) {
         const Frame *frame = &frames.frames[i];
         if (!only_allocates(frame))
-            return function_matches(pattern, frame->function) || matches(pattern, frame->object);
+            return function_matches(pattern, frame->function) || matches(pattern, frame->object) ||
+                   (frame->function == NULL && pattern[0] == '(' && matches(pattern, embedded_library_at(frame->ip)));
     }
     return False;
 }

@@ -7,7 +7,7 @@
 
 #include "base/buffer.h"
 #include "frameworks/cxx.h"
-#include "frameworks/rtti.h"
+#include "naming/rtti.h"
 #include "hooks/hooks.h"
 #include "memory/object.h"
 #include "shadow/shadow.h"

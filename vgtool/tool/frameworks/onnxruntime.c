@@ -10,7 +10,7 @@
 
 #include "base/buffer.h"
 #include "frameworks/onnxruntime_layout.h"
-#include "frameworks/rtti.h"
+#include "naming/rtti.h"
 #include "hooks/hooks.h"
 #include "memory/blocks.h"
 #include "shadow/shadow.h"

@@ -3,7 +3,7 @@
 #include "pub_tool_libcbase.h"
 
 #include "base/buffer.h"
-#include "frameworks/rtti.h"
+#include "naming/rtti.h"
 #include "vgcore/client.h"
 
 #define NAMESPACE "N11onnxruntime"

@@ -1,8 +1,8 @@
 /* Finds C++ classes by their run-time type information, which a stripped library still has. The layouts are those of
    the Itanium C++ ABI, which Linux uses on every processor. A name is mangled, as typeid gives it: "N5arrow6BufferE".
  */
-#ifndef UNDEFGRIND_FRAMEWORKS_RTTI_H
-#define UNDEFGRIND_FRAMEWORKS_RTTI_H
+#ifndef UNDEFGRIND_NAMING_RTTI_H
+#define UNDEFGRIND_NAMING_RTTI_H
 
 #include "pub_tool_basics.h"
 

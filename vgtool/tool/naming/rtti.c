@@ -1,4 +1,4 @@
-#include "frameworks/rtti.h"
+#include "naming/rtti.h"
 
 #include "pub_tool_aspacemgr.h"
 #include "pub_tool_libcbase.h"
