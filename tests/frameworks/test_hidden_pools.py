@@ -1,6 +1,7 @@
 """A runtime whose pool cannot be seen into gets a notice: in the log, the report file and the merged report."""
 
 import json
+import sys
 from pathlib import Path
 
 from harness import ROOT, compile_program, marked, run_command, run_tool
@@ -39,3 +40,11 @@ def test_a_pool_is_found_by_its_class_name():
     assert finding.use_lines & marked(SOURCE, "USE")
     assert finding.origin_lines & marked(SOURCE, "ORIGIN")
     assert (finding.origin["kind"], finding.origin["size"], finding.origin["offset"]) == ("pool", 32, 20)
+
+
+def test_pythons_own_allocator_gets_a_notice():
+    run = run_tool(sys.executable, "-S", "-c", "", env={"PYTHONMALLOC": "pymalloc"})
+    [notice] = run.records_of("notice")
+    assert (notice["kind"], notice["framework"]) == ("hidden_pool", "Python")
+    assert "Set PYTHONMALLOC=malloc" in run.stderr
+    assert not run_tool(sys.executable, "-S", "-c", "").records_of("notice")

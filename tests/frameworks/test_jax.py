@@ -30,6 +30,7 @@ def run(request, install):
 def test_a_result_is_fresh(run, marker, name, dtype, shape, row):
     origin = run.finding_at(marked(SCRIPT, f"USE {marker}")).origin
     assert origin["tensor"].items() >= {"framework": "JAX", "name": name, "dtype": dtype, "shape": shape}.items()
+    assert origin["tensor"]["operation"] == f"result {name[-1]} of {name.partition('.')[0]}"
     assert origin["index"][0] == row
 
 

@@ -37,6 +37,12 @@ def test_an_output_is_fresh_in_reused_memory(run, marker, name, index, unwritten
     assert (origin["index"], origin["tensor"]["unwritten"]) == (index, [unwritten])
 
 
+@pytest.mark.parametrize(("marker", "name", "op"), [("first", "val_1", "CopyRows"), ("second", "val_3", "OtherRows")])
+def test_two_ops_are_two_causes_whatever_their_outputs_are_called(run, marker, name, op):
+    tensor = run.finding_at(marked(SCRIPT, f"USE {marker} op")).origin["tensor"]
+    assert (tensor["name"], tensor["operation"]) == (name, f"output 0 of {op}")
+
+
 def test_an_ortvalue_of_the_callers_is_described(run):
     finding = run.finding_at(marked(SCRIPT, "USE value"))
     assert finding.origin_lines & marked(SCRIPT, "ORIGIN value")
@@ -45,7 +51,7 @@ def test_an_ortvalue_of_the_callers_is_described(run):
 
 
 def test_views_subgraphs_and_bound_outputs_are_clean(command, run):
-    assert len(run.findings) == 4, run.stderr
+    assert len(run.findings) == 6, run.stderr
     assert not run.records_of("notice")
     assert run.stdout.splitlines()[-4:] == output_of(*command).splitlines()[-4:]
 

@@ -24,6 +24,12 @@ def test_another_layout_is_mentioned_once(run, framework):
     assert notices(run, framework) == 1, run.stderr
 
 
+def test_the_notice_says_that_recycled_memory_hides_bugs(run):
+    messages = {notice["framework"]: notice["message"] for notice in run.records_of("notice")}
+    assert [name for name in [*LIBRARIES, "ggml"] if "may be missed" not in messages[name]] == []
+    assert "TF_ENABLE_ONEDNN_OPTS=0" in messages["TensorFlow"]
+
+
 def test_the_origin_stays_the_heap_block(run):
     [finding] = run.findings
     assert finding.use_lines & marked(SOURCE, "USE")

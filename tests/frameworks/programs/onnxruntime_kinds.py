@@ -42,6 +42,16 @@ last = session("last (float[4, 8] x) => (float[4, 8] result) { result = test.Cop
 print(last.run(None, rows(4))[0].sum())
 print(last.run(None, rows(1))[0][1, 2])  # USE arena
 
+# Exporters number their values. One op in two layers is one bug, and another op is another.
+numbered = session("""
+    numbered (float[4, 8] x) => (float[4, 8] val_1, float[4, 8] val_2, float[4, 8] val_3) {
+        val_1 = test.CopyRows(x)  same = Abs(x)  val_2 = test.CopyRows(same)  val_3 = test.OtherRows(x)
+    }""")
+first, second, third = numbered.run(None, rows(3))
+print(first[3, 0])  # USE first op
+print(second[3, 0])
+print(third[3, 0])  # USE second op
+
 value = ort.OrtValue.ortvalue_from_shape_and_type([3, 5], np.int16)  # ORIGIN value
 ctypes.memset(value.data_ptr(), 0, 2 * 10)
 print(value.numpy()[2, 1])  # USE value

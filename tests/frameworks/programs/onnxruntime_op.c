@@ -37,12 +37,18 @@ static const char *name(void) {
     return "CopyRows";
 }
 
+static const char *other_name(void) {
+    return "OtherRows";
+}
+
 void *RegisterCustomOps(void *options, Function *base) {
     /* The version, then CreateKernel, GetName, the provider, the types and counts, and KernelCompute. */
     static void *op[32] = {(void *)13, one, name, zero, one, one, one, one, copy_rows, zero, zero, zero, zero};
+    static void *other[32] = {(void *)13, one, other_name, zero, one, one, one, one, copy_rows, zero, zero, zero, zero};
     void *domain;
     api = base[0](14);
     api[CREATE_DOMAIN]("test", &domain);
     api[ADD_OP](domain, op);
+    api[ADD_OP](domain, other);
     return api[ADD_DOMAIN](options, domain);
 }

@@ -63,20 +63,30 @@ static void make_skeleton(char *at) {
     }
 }
 
-const PythonFile *python_file(const char *path) {
-    static Map files;
-    PythonFile *file = map_get(&files, hash_string(0, path));
-    if (file != NULL)
-        return file;
-    file = lasting(sizeof *file);
-    map_put(&files, hash_string(0, path), file);
-    file->text = read_file(path);
-    if (file->text != NULL) {
+/* Takes over `text`, which is NULL for a file that cannot be read. */
+static PythonFile *new_file(char *text) {
+    PythonFile *file = lasting(sizeof *file);
+    file->text = text;
+    if (text != NULL) {
         split_lines(file);
-        file->skeleton = lasting_copy(file->text, strlen(file->text) + 1);
+        file->skeleton = lasting_copy(text, strlen(text) + 1);
         make_skeleton(file->skeleton);
     }
     return file;
+}
+
+const PythonFile *python_file(const char *path) {
+    static Map files;
+    PythonFile *file = map_get(&files, hash_string(0, path));
+    if (file == NULL) {
+        file = new_file(read_file(path));
+        map_put(&files, hash_string(0, path), file);
+    }
+    return file;
+}
+
+const PythonFile *python_file_of_text(const char *text) {
+    return new_file(lasting_copy(text, strlen(text) + 1));
 }
 
 const char *python_file_line(const PythonFile *file, size_t line) {

@@ -20,6 +20,9 @@ typedef struct {
 
 const PythonFile *python_file(const char *path);
 
+/* A file that is not on the disk. */
+const PythonFile *python_file_of_text(const char *text);
+
 /* A line that the file has, without the white space around it, and cut if it is very long. In scratch memory. */
 const char *python_file_line(const PythonFile *file, size_t line);
 

@@ -40,6 +40,7 @@ UWord cause_site_key(const Use *use, Place place) {
         key = hash_add(key, (UWord)use->where);
     if (tensor == NULL)
         return hash_add(key, naming_key(place));
+    key = hash_add(hash_add(key, (UWord)tensor->in_graph.operation), (UWord)tensor->in_graph.source);
     return hash_add(hash_string(key, tensor->given_name), (UWord)tensor_path(tensor).name);
 }
 

@@ -7,6 +7,7 @@
 #include "finding/outside.h"
 #include "memory/life_event.h"
 #include "naming/frame_kind.h"
+#include "trace/python.h"
 
 const HChar *finding_kind_name(FindingKind kind) {
     static const HChar *const names[] = {
@@ -94,6 +95,12 @@ static void set_object(Finding *finding, const Object *object, ULong offset_bits
     finding->offset_bits = offset_bits;
 }
 
+/* The lines that a model was exported from are shown as if the runtime had called them. */
+static const Trace *with_model_source(const Trace *born, const Tensor *tensor) {
+    const PythonStack *source = tensor->in_graph.source;
+    return source != NULL ? trace_with_python(born, python_stack_join(source, born->python)) : born;
+}
+
 static void trace_origin(Finding *finding) {
     Provenance *provenance = &finding->provenance;
     if (!origin_explain(finding->seen.origin, provenance) || provenance->source->object.kind == OBJECT_UNKNOWN) {
@@ -108,6 +115,7 @@ static void trace_origin(Finding *finding) {
     set_object(finding, &source->object, provenance->bit_offset);
     finding->tensor = source->object.kind == OBJECT_TENSOR ? tensor_from_tag(source->object.tag) : NULL;
     if (finding->tensor != NULL) {
+        finding->object.born = with_model_source(finding->object.born, finding->tensor);
         finding->tensor_name = tensor_name(finding->tensor, &finding->certain);
         finding->has_index = tensor_index_of_bit(finding->tensor, provenance->bit_offset, finding->index);
         tensor_unwritten(finding->tensor, &source->unwritten, &finding->unwritten);

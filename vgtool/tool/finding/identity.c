@@ -166,6 +166,14 @@ static void add_python_tensor(Identity *identity, const Tensor *tensor) {
     }
 }
 
+/* One call runs a whole graph, and the names of its values may differ only in their digits. */
+static void add_graph_value(Identity *identity, const GraphValue *value) {
+    if (value->operation != NULL)
+        add_name(identity, value->operation);
+    if (value->source != NULL)
+        add_python_creation(identity, value->source);
+}
+
 const HChar *path_within_element(const HChar *pattern) {
     while (string_starts_with(pattern, "[]") || string_starts_with(pattern, "."))
         pattern += pattern[0] == '.' ? 1 : 2;
@@ -216,6 +224,8 @@ static Identity identity_of_site(const Object *object, const Name *name, const H
         add_name_without_digits(&identity, tensor_name);
     else if (object->kind == OBJECT_TENSOR && object->tag != NULL)
         add_python_tensor(&identity, tensor_from_tag(object->tag));
+    if (object->kind == OBJECT_TENSOR && object->tag != NULL)
+        add_graph_value(&identity, &tensor_from_tag(object->tag)->in_graph);
     if (object->kind == OBJECT_STACK)
         add_stack_variable(&identity, object->born, name);
     else

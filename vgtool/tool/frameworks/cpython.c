@@ -10,6 +10,7 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_threadstate.h"
 
+#include "base/buffer.h"
 #include "base/cache.h"
 #include "frameworks/adapter.h"
 #include "frameworks/cpython_objects.h"
@@ -185,6 +186,12 @@ static void on_object(const DebugInfo *object) {
         client_write((Addr)allocator, &nothing, 1);
 }
 
+/* The launcher sets the variable, unless the user has. */
+static void check_allocator(void) {
+    if (!string_starts_with(VG_(getenv)("PYTHONMALLOC"), "malloc"))
+        adapter_hidden_pool("Python", "its own allocator recycles small blocks", "Set PYTHONMALLOC=malloc");
+}
+
 /* A process has one interpreter: the first that runs. */
 static Bool is_known_interpreter(Addr evaluator) {
     static Addr first;
@@ -193,9 +200,11 @@ static Bool is_known_interpreter(Addr evaluator) {
         const DebugInfo *object = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), evaluator);
         layout = object != NULL ? cpython_layout_of(object) : NULL;
         type_type = layout != NULL ? hooks_find_symbol(object, "PyType_Type") : 0;
-        if (layout != NULL)
+        if (layout != NULL) {
             trace_set_python_reader(read_stack, VG_(DebugInfo_get_text_avma)(object),
                                     is_only_python(object) ? VG_(DebugInfo_get_text_size)(object) : 0);
+            check_allocator();
+        }
     }
     return evaluator == first && layout != NULL;
 }

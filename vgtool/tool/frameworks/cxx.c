@@ -22,6 +22,12 @@ Bool cxx_read_string(HChar text[CXX_TEXT_BYTES], Addr string) {
            cxx_read_view(text, (CxxStringView){.length = head.length, .text = head.text});
 }
 
+/* A short string points to its own buffer, which follows its length. */
+Bool cxx_is_string(Addr string) {
+    HChar text[CXX_TEXT_BYTES];
+    return cxx_read_pointer(string) == string + 2 * sizeof(Addr) || cxx_read_string(text, string);
+}
+
 Bool cxx_read_vector(CxxVector *vector, Addr from) {
     return client_read(vector, from, sizeof *vector) && vector->begin <= vector->end &&
            vector->end <= vector->capacity_end;

@@ -7,6 +7,9 @@
 /* Longer texts are cut. */
 enum { CXX_TEXT_BYTES = 256 };
 
+/* The size of a std::string of the C++11 ABI. */
+enum { CXX_STRING_BYTES = 2 * sizeof(Addr) + 16 };
+
 typedef struct {
     Addr begin, end, capacity_end;
 } CxxVector;
@@ -21,6 +24,9 @@ Bool cxx_read_view(HChar text[CXX_TEXT_BYTES], CxxStringView view);
 
 /* Only for a std::string of the C++11 ABI that is not empty. */
 Bool cxx_read_string(HChar text[CXX_TEXT_BYTES], Addr string);
+
+/* Also for one that is empty. */
+Bool cxx_is_string(Addr string);
 
 Bool cxx_read_vector(CxxVector *vector, Addr from);
 

@@ -107,12 +107,24 @@ static void place(ThreadId tid, const ExecutorchTensor *tensor) {
         placed->handle = tensor->implementation;
 }
 
+static UInt count_results(const PlanInstruction *instruction) {
+    UInt count = 0;
+    for (UInt i = 0; i < instruction->n_operands; i++)
+        count += instruction->operands[i].is_result;
+    return count;
+}
+
 static void place_value(const PlanInstruction *instruction, UInt value, Addr op, Bool is_fresh) {
     ExecutorchTensor tensor;
     HChar name[EXECUTORCH_NAME_BYTES];
     if (read_value(&tensor, instruction, value) == VALUE_OTHER)
         return;
-    executorch_name(name, &instruction->method, value, op);
+    Bool has_own_name = executorch_name(name, &instruction->method, value, op);
+    if (op != 0)
+        tensor.spec.in_graph = executorch_next_source(&instruction->method);
+    /* The target of a line with several results is a tuple. */
+    if (has_own_name || count_results(instruction) != 1)
+        tensor.spec.in_graph.finished = NULL;
     tensor.spec.name = name;
     tensor.spec.born = trace_at(instruction->call->tid, &instruction->call->entry);
     place(instruction->call->tid, &tensor);
@@ -175,6 +187,7 @@ static void after_resize(HookCall *call) {
         has_changed |= old->axes[axis].length != tensor.shape[axis];
     tensor.spec.name = old->given_name;
     tensor.spec.born = old->born;
+    tensor.spec.in_graph = old->in_graph;
     if (has_changed)
         place(call->tid, &tensor);
 }

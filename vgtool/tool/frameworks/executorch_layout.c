@@ -4,6 +4,7 @@
 
 #include "frameworks/flatbuffer.h"
 #include "frameworks/torch_types.h"
+#include "trace/python_stack.h"
 #include "vgcore/client.h"
 
 /* Fields and union members of schema/program.fbs, which .pte files depend on. */
@@ -11,11 +12,12 @@ enum { PLAN_NAME = 0, PLAN_VALUES = 2, PLAN_INPUTS, PLAN_OUTPUTS, PLAN_CHAINS, P
 enum { UNION_KIND, UNION_MEMBER };
 enum { KIND_TENSOR = 5, KIND_TENSOR_LIST = 10, KIND_OPTIONAL_TENSOR_LIST };
 enum { KIND_KERNEL_CALL = 1, KIND_DELEGATE_CALL };
-enum { CHAIN_INSTRUCTIONS = 2, CALL_TARGET = 0, CALL_ARGUMENTS = 1, LIST_ITEMS = 0 };
+enum { CHAIN_INSTRUCTIONS = 2, CHAIN_STACKS, CALL_TARGET = 0, CALL_ARGUMENTS = 1, LIST_ITEMS = 0 };
 enum { TENSOR_TYPE = 0, TENSOR_SIZES = 2, TENSOR_ALLOCATION = 6, TENSOR_EXTRA = 9, EXTRA_NAME = 1, EXTRA_DEVICE = 3 };
 enum { OPERATOR_NAME, OPERATOR_OVERLOAD };
+enum { FRAME_FILE, FRAME_LINE, FRAME_FUNCTION, FRAME_TEXT };
 
-enum { RUNTIME_TAG_TENSOR = 1, PART_BYTES = 64 };
+enum { RUNTIME_TAG_TENSOR = 1, PART_BYTES = 64, FRAME_TEXT_BYTES = 1024, MAX_FRAMES = 32 };
 
 /* An EValue starts with its payload and ends in a word with its tag. The payload has shrunk since version 1.0. */
 static const SizeT value_sizes[] = {16, 32};
@@ -74,9 +76,14 @@ Bool executorch_read_method(ExecutorchMethod *method, Addr from) {
            (value_bytes != 0 || learn_value_size(method));
 }
 
-Addr executorch_next_arguments(const ExecutorchMethod *method, Addr *op) {
+/* An instruction's entry in one of the running chain's vectors. */
+static Addr chain_entry(const ExecutorchMethod *method, UInt field, UWord instruction) {
     Addr chain = flatbuffer_table_at(flatbuffer_child(method->plan, PLAN_CHAINS), method->chain);
-    Addr instruction = flatbuffer_table_at(flatbuffer_child(chain, CHAIN_INSTRUCTIONS), method->instruction);
+    return flatbuffer_table_at(flatbuffer_child(chain, field), instruction);
+}
+
+Addr executorch_next_arguments(const ExecutorchMethod *method, Addr *op) {
+    Addr instruction = chain_entry(method, CHAIN_INSTRUCTIONS, method->instruction);
     Addr call = flatbuffer_child(instruction, UNION_MEMBER);
     UInt kind = flatbuffer_number(instruction, UNION_KIND, 1);
     Addr operators = kind == KIND_KERNEL_CALL ? flatbuffer_child(method->plan, PLAN_OPERATORS) : 0;
@@ -145,13 +152,13 @@ static Bool find_number(Addr vector, UInt number, UInt *index) {
     return False;
 }
 
-void executorch_name(HChar name[EXECUTORCH_NAME_BYTES], const ExecutorchMethod *method, UInt value, Addr op) {
+Bool executorch_name(HChar name[EXECUTORCH_NAME_BYTES], const ExecutorchMethod *method, UInt value, Addr op) {
     UInt kind, number;
     HChar method_name[PART_BYTES], op_name[PART_BYTES], overload[PART_BYTES];
     Addr extra = flatbuffer_child(value_table(method, value, &kind), TENSOR_EXTRA);
     flatbuffer_text(name, EXECUTORCH_NAME_BYTES, extra, EXTRA_NAME);
     if (name[0] != '\0')
-        return;
+        return True;
     const HChar *role = "value";
     if (find_number(flatbuffer_child(method->plan, PLAN_INPUTS), value, &number))
         role = "input";
@@ -165,4 +172,33 @@ void executorch_name(HChar name[EXECUTORCH_NAME_BYTES], const ExecutorchMethod *
     UInt length = VG_(sprintf)(name, "%s.%s%u", method_name, role, number);
     if (op != 0)
         VG_(sprintf)(name + length, " of %s.%s", op_name, overload);
+    return False;
+}
+
+static PythonSite *read_frame(Addr frame) {
+    HChar file[FRAME_TEXT_BYTES], function[FRAME_TEXT_BYTES], text[FRAME_TEXT_BYTES];
+    flatbuffer_text(file, sizeof file, frame, FRAME_FILE);
+    flatbuffer_text(function, sizeof function, frame, FRAME_FUNCTION);
+    flatbuffer_text(text, sizeof text, frame, FRAME_TEXT);
+    return python_recorded_site(file, function, flatbuffer_number(frame, FRAME_LINE, sizeof(UInt)), text);
+}
+
+/* Returns their number. The plan has the outermost frame first, and `sites` gets it last. */
+static UInt read_frames(PythonSite *sites[MAX_FRAMES], const ExecutorchMethod *method, UWord instruction) {
+    Addr frames = flatbuffer_child(chain_entry(method, CHAIN_STACKS, instruction), LIST_ITEMS);
+    UInt length = flatbuffer_length(frames), depth = VG_MIN(length, MAX_FRAMES);
+    for (UInt i = 0; i < depth; i++)
+        sites[i] = read_frame(flatbuffer_table_at(frames, length - 1 - i));
+    return depth;
+}
+
+/* A line may become many instructions. It has finished unless the next one comes from the same call of it. */
+GraphValue executorch_next_source(const ExecutorchMethod *method) {
+    PythonSite *sites[MAX_FRAMES], *following[MAX_FRAMES];
+    UInt depth = read_frames(sites, method, method->instruction), n_finished = depth;
+    UInt following_depth = read_frames(following, method, method->instruction + 1);
+    while (n_finished > 0 && following_depth > 0 && sites[n_finished - 1] == following[--following_depth])
+        n_finished--;
+    return (GraphValue){.source = python_stack(sites, depth),
+                        .finished = python_stack(sites, depth < MAX_FRAMES ? n_finished : 0)};
 }

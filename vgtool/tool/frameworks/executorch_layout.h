@@ -41,7 +41,11 @@ ValueKind executorch_read_value(ExecutorchTensor *tensor, const ExecutorchMethod
 
 Bool executorch_read_tensor(ExecutorchTensor *tensor, Addr implementation);
 
-/* Its name in the model if the plan has that, else its place in the method, and the operator `op` unless that is 0. */
-void executorch_name(HChar name[EXECUTORCH_NAME_BYTES], const ExecutorchMethod *method, UInt value, Addr op);
+/* Gives its name in the model and returns True, if the plan has that. Else gives its place in the method, and the
+   operator `op` unless that is 0. */
+Bool executorch_name(HChar name[EXECUTORCH_NAME_BYTES], const ExecutorchMethod *method, UInt value, Addr op);
+
+/* The lines that the next instruction comes from. A plan has them only if it was exported with emit_stacktrace. */
+GraphValue executorch_next_source(const ExecutorchMethod *method);
 
 #endif

@@ -34,6 +34,23 @@ void adapter_notice(const HChar *kind, const HChar *framework, const HChar *firs
     report_file_commit(record);
 }
 
+/* What else is lost with a framework that recycles memory, since only its adapter sees that. */
+static const HChar *recycling_loss(const HChar *framework) {
+    static const struct {
+        const HChar *framework, *sentence;
+    } losses[] = {
+        {"NumPy", " Bugs in small arrays, whose memory it reuses, may be missed."},
+        {"TensorFlow", " Bugs in its pool may be missed: set TF_ENABLE_ONEDNN_OPTS=0 to do without one."},
+        {"DALI", " Bugs in the buffers that it reuses may be missed, and no setting helps."},
+        {"ExecuTorch", " Bugs in its planned memory may be missed, and no setting helps."},
+        {"ggml", " Bugs in the memory that its arenas reuse may be missed, and no setting helps."},
+    };
+    for (UInt i = 0; i < sizeof losses / sizeof losses[0]; i++)
+        if (VG_STREQ(framework, losses[i].framework))
+            return losses[i].sentence;
+    return "";
+}
+
 void adapter_unknown_version(const HChar *framework, const HChar *reason) {
     static OSet *told;
     HChar first[SENTENCE_BYTES], second[SENTENCE_BYTES];
@@ -41,7 +58,9 @@ void adapter_unknown_version(const HChar *framework, const HChar *reason) {
         return;
     const HChar *loss = VG_STREQ(framework, "Python") ? "no Python lines" : "plain heap origins for it";
     VG_(snprintf)(first, sizeof first, "This version of %s is not recognised: %s.", framework, reason);
-    VG_(snprintf)(second, sizeof second, "Its memory is still checked, but reports will show %s.", loss);
+    VG_(snprintf)
+    (second, sizeof second, "Its memory is still checked, but reports will show %s.%s", loss,
+     recycling_loss(framework));
     adapter_notice("unknown_version", framework, first, second);
 }
 

@@ -7,6 +7,7 @@
 #include "frameworks/adapter.h"
 
 #include "pub_tool_libcbase.h"
+#include "pub_tool_libcprint.h"
 
 #include "base/buffer.h"
 #include "frameworks/onnxruntime_layout.h"
@@ -86,7 +87,7 @@ static void after_create_output(HookCall *call) {
     OrtNode node;
     OrtTensor output;
     UInt number;
-    HChar name[CXX_TEXT_BYTES];
+    HChar name[CXX_TEXT_BYTES], op_type[CXX_TEXT_BYTES], operation[CXX_TEXT_BYTES + 32];
     Addr value = call->arguments[1];
     if (!find_running_node(&node, call) || !find_output(&number, &node, value))
         return;
@@ -101,6 +102,10 @@ static void after_create_output(HookCall *call) {
     if (is_alias && (owner == NULL || owner->handle != (UWord)&node_output))
         return;
     output.spec.name = onnxruntime_output_name(name, &node, number) ? name : NULL;
+    if (onnxruntime_op_type(op_type, &node)) {
+        VG_(sprintf)(operation, "output %u of %s", number, op_type);
+        output.spec.in_graph.operation = operation;
+    }
     output.spec.born = trace_at(call->tid, &call->entry);
     Tensor *tensor = tensor_register(call->tid, &output.spec, is_alias ? TENSOR_TAKEN_OVER : TENSOR_FRESH);
     if (tensor != NULL)

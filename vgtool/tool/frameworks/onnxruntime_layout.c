@@ -10,7 +10,7 @@
 #define ELEMENT_CLASS NAMESPACE "17PrimitiveDataTypeI"
 
 /* How far a member is looked for, where versions or build options put it in different places. */
-enum { TENSOR_WORDS = 24, NODE_WORDS = 64, VALUE_INFO_WORDS = 12 };
+enum { TENSOR_WORDS = 24, NODE_WORDS = 64, NODE_NAME_WORDS = 8, VALUE_INFO_WORDS = 12 };
 
 typedef struct {
     Addr vtable, frame, kernel, thread_pool, logger;
@@ -163,12 +163,27 @@ static Bool has_length(const CxxVector *vector, UWord length) {
            vector->end - vector->begin == length * sizeof(Addr);
 }
 
+/* The graph's Node, or 0. The kernel's OpKernelInfo has two ways to it. */
+static Addr find_graph_node(const OrtNode *node) {
+    Addr kernel_info = word_of(node->kernel, 1), graph_node = word_of(kernel_info, 1);
+    return graph_node == word_of(word_of(kernel_info, 0), 0) ? graph_node : 0;
+}
+
+/* A Node's first strings are its name, its op's type and its op's domain. Only the type is never empty. */
+Bool onnxruntime_op_type(HChar type[CXX_TEXT_BYTES], const OrtNode *node) {
+    Addr graph_node = find_graph_node(node);
+    for (UInt word = 0; word < NODE_NAME_WORDS && graph_node != 0; word++) {
+        Addr name = graph_node + word * sizeof(Addr);
+        if (cxx_is_string(name))
+            return cxx_is_string(name + 2 * CXX_STRING_BYTES) && cxx_read_string(type, name + CXX_STRING_BYTES);
+    }
+    return False;
+}
+
 /* The ValueInfoProto of an output, or 0. It follows one pointer in the output's NodeArg. */
 static Addr find_output_definition(const OrtNode *node, UInt output) {
-    Addr kernel_info = word_of(node->kernel, 1), graph_node = word_of(kernel_info, 1);
-    if (graph_node != word_of(word_of(kernel_info, 0), 0))
-        return 0;
-    for (UInt word = 0; word < NODE_WORDS; word++) {
+    Addr graph_node = find_graph_node(node);
+    for (UInt word = 0; word < NODE_WORDS && graph_node != 0; word++) {
         NodeDefinitions lists;
         if (client_read(&lists, graph_node + word * sizeof(Addr), sizeof lists) &&
             has_length(&lists.inputs, node->n_inputs) &&

@@ -39,6 +39,9 @@ Addr onnxruntime_frame_value(Addr frame, UInt number);
 
 OrtValueKind onnxruntime_read_value(OrtTensor *tensor, Addr value);
 
+/* Such as "MatMul". Returns False if it cannot be found. */
+Bool onnxruntime_op_type(HChar type[CXX_TEXT_BYTES], const OrtNode *node);
+
 /* The name that the graph gives to an output. Returns False if it cannot be found. */
 Bool onnxruntime_output_name(HChar name[CXX_TEXT_BYTES], const OrtNode *node, UInt output);
 

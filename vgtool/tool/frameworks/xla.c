@@ -98,31 +98,48 @@ static Bool is_argument(const FfiCallFrame *frame, Addr data) {
     return False;
 }
 
-/* "Twice.result0", after the handler's symbol without its parameters. */
-static void name_result(HChar name[NAME_BYTES], Addr handler, ULong index) {
-    const HChar *function;
-    if (!VG_(get_fnname)(VG_(current_DiEpoch)(), handler, &function))
-        function = "ffi_call";
-    VG_(strlcpy)(name, function, NAME_BYTES - 32);
-    VG_(sprintf)(name + VG_(strcspn)(name, "("), ".result%llu", index);
+typedef struct {
+    HChar name[NAME_BYTES];      /* "Twice.result0" */
+    HChar operation[NAME_BYTES]; /* "result 0 of Twice" */
+} ResultNames;
+
+/* After the handler's symbol without its parameters. One that has no symbol is known by its place in its library. */
+static void name_result(ResultNames *names, Addr handler, ULong index) {
+    HChar function[NAME_BYTES - 64];
+    const HChar *symbol;
+    const DebugInfo *object = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), handler);
+    Bool has_symbol = VG_(get_fnname)(VG_(current_DiEpoch)(), handler, &symbol);
+    if (has_symbol) {
+        VG_(strlcpy)(function, symbol, sizeof function);
+        function[VG_(strcspn)(function, "(")] = '\0';
+    } else if (object != NULL) {
+        VG_(snprintf)
+        (function, sizeof function, "the handler at 0x%lx in %s", handler - VG_(DebugInfo_get_text_bias)(object),
+         string_base_name(VG_(DebugInfo_get_filename)(object)));
+    } else {
+        VG_(strcpy)(function, "a handler");
+    }
+    VG_(sprintf)(names->name, "%s.result%llu", has_symbol ? function : "ffi_call", index);
+    VG_(sprintf)(names->operation, "result %llu of %s", index, function);
 }
 
 static void place_result(HookCall *call, const FfiBuffer *result, ULong index) {
     Long shape[TENSOR_MAX_RANK];
-    HChar name[NAME_BYTES];
+    ResultNames names;
     if ((UInt)result->type >= sizeof types / sizeof types[0] || types[result->type].name == NULL ||
         (ULong)result->rank > TENSOR_MAX_RANK ||
         (result->rank > 0 && !client_read(shape, result->shape, result->rank * sizeof(Long))))
         return;
-    name_result(name, call->entry.ip, index);
+    name_result(&names, call->entry.ip, index);
     TensorSpec spec = {.framework = "JAX",
                        .dtype = types[result->type].name,
-                       .name = name,
+                       .name = names.name,
                        .data = result->data,
                        .element_bits = 8 * types[result->type].bytes,
                        .rank = (UInt)result->rank,
                        .shape = shape,
-                       .born = trace_at(call->tid, &call->entry)};
+                       .born = trace_at(call->tid, &call->entry),
+                       .in_graph.operation = names.operation};
     Tensor *tensor = tensor_register(call->tid, &spec, TENSOR_FRESH);
     if (tensor != NULL)
         tensor->handle = call->arguments[0];

@@ -11,7 +11,7 @@
      ASK_BLOCK    a place, whose bit does not matter
      ASK_FRAME_MARKS    a CodeAddress, the number of inlined calls inside the frame, and whether it is the stack's top
      ASK_VARIABLE_MARKS a CodeAddress in its function, its line and its name
-     ASK_PYTHON   a PythonSpan, and the absolute path of its file
+     ASK_PYTHON   a PythonSpan, the absolute path of its file, and the text of its line if the file is not to be read
      ASK_MODULE   a CodeAddress in it
      ASK_WATCHES  a CodeAddress, whether lifetimes are checked, and whether arguments are
    place      PlaceFacts, the stated type, the allocating function, lists of CodeAddress for the birth and the first

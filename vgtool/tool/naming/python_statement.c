@@ -30,6 +30,7 @@ static Bool ask(const PythonFrame *frame, PythonStatement *statement) {
     question_begin(ASK_PYTHON);
     question_add(&running, sizeof running);
     add_absolute_path(frame->file);
+    question_add_string(frame->recorded_text);
     if (!question_ask())
         return False;
     answer_take(&statement->facts, sizeof statement->facts);

@@ -112,7 +112,9 @@ static void note_tensor(Finding *finding, Buffer *out) {
         VG_(xaprintf)(out, "%llu of %llu elements. ", unwritten->count, unwritten->elements);
     }
     buffer_add(out, "The tensor was created");
-    note_at(finding, out, NOTE_ORIGIN, True);
+    if (finding->tensor->in_graph.operation != NULL)
+        VG_(xaprintf)(out, " as %s", finding->tensor->in_graph.operation);
+    note_at(finding, out, NOTE_ORIGIN, finding->tensor->born->python != NULL);
 }
 
 static void note_place(Finding *finding, Buffer *out) {

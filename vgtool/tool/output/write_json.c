@@ -83,6 +83,7 @@ static void write_tensor(Buffer *out, const Tensor *tensor, const Unwritten *unw
     json_string(out, "framework", tensor->framework);
     json_string(out, "name", tensor_name(tensor, &certain));
     json_string(out, "dtype", tensor->dtype);
+    json_string(out, "operation", tensor->in_graph.operation);
     json_begin_array(out, "shape");
     for (UInt axis = 0; axis < tensor->rank; axis++)
         json_number(out, NULL, tensor->axes[axis].length);

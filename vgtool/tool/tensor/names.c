@@ -47,6 +47,10 @@ static const PythonStack *assignment_of(const Tensor *tensor) {
 
 const HChar *tensor_name(const Tensor *tensor, Bool *certain) {
     *certain = True;
+    const HChar *exported = python_assignment_target(tensor->in_graph.finished, certain);
+    if (exported != NULL)
+        return exported;
+    *certain = True;
     if (tensor->given_name != NULL)
         return tensor->given_name;
     ModelPath path = tensor_path(tensor);

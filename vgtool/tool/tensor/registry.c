@@ -27,6 +27,8 @@ Tensor *tensor_create(ThreadId tid, const TensorSpec *spec) {
     tensor->framework = intern_string(spec->framework);
     tensor->dtype = intern_string(spec->dtype);
     tensor->born = spec->born != NULL ? spec->born : trace_of_thread(tid);
+    tensor->in_graph = spec->in_graph;
+    tensor->in_graph.operation = intern_string(spec->in_graph.operation);
     tensor_rename(tensor, spec->name);
     return tensor;
 }

@@ -15,6 +15,7 @@ typedef struct {
     const Long *shape;   /* outermost first, in elements */
     const Long *strides; /* in bytes; NULL for a dense row-major tensor */
     const Trace *born;   /* NULL for the thread's stack now */
+    GraphValue in_graph;
 } TensorSpec;
 
 typedef enum {

@@ -22,6 +22,14 @@ typedef struct {
     Bool certain;         /* False if the model has only a view of it */
 } ModelPath;
 
+/* What a runtime's graph says of one of its values. Each may be NULL. */
+typedef struct {
+    const HChar *operation;    /* that makes it, as in "output 1 of Split" */
+    const PythonStack *source; /* the lines that the operation was exported from */
+    /* The innermost of those lines that do nothing after the operation, so that its value is what they assign. */
+    const PythonStack *finished;
+} GraphValue;
+
 typedef struct Tensor Tensor;
 
 /* How an adapter looks through the client's models. The tensor is alive. Both are slow. */
@@ -42,6 +50,7 @@ struct Tensor {
     const ModelReader *models; /* NULL if its framework has none */
     ModelPath path;            /* use tensor_path */
     Bool path_is_final;
+    GraphValue in_graph;
     UWord handle; /* for its adapter's own use */
     Addr start;   /* of its region */
     SizeT size;

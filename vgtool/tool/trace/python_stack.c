@@ -7,6 +7,7 @@
 
 #include "base/cache.h"
 #include "base/hash.h"
+#include "base/intern.h"
 
 struct PythonCode {
     VgHashNode node;
@@ -33,7 +34,7 @@ typedef struct {
     PythonStack frames[];
 } StackRecord;
 
-enum { RECENT_STACKS = 1024 };
+enum { RECENT_STACKS = 1024, MAX_JOINED_FRAMES = 64 };
 
 /* The first match decides. */
 static const struct {
@@ -110,6 +111,22 @@ const HChar *python_site_function(const PythonSite *site) {
     return site->code->function;
 }
 
+/* Its code object has the line's text in the place of a line table, so that different texts get different sites. */
+PythonSite *python_recorded_site(const HChar *file, const HChar *function, UInt line, const HChar *text) {
+    LineTable stand_in = {.bytes = (const UChar *)text, .size = VG_(strlen)(text), .first_line = -1};
+    const PythonCode *code = python_code(intern_string(file), intern_string(function), &stand_in);
+    PythonSite *site = python_site(code, (Int)line);
+    if (site->frame == NULL) {
+        site->frame = VG_(perm_malloc)(sizeof *site->frame, sizeof(UWord));
+        *site->frame = (PythonFrame){.file = code->file,
+                                     .function = code->function,
+                                     .line = line,
+                                     .is_library = code->owner != CODE_USER,
+                                     .recorded_text = intern_string(text)};
+    }
+    return site;
+}
+
 const PythonStack *python_stack(PythonSite *const *sites, UInt depth) {
     static VgHashTable *stacks;
     static struct {
@@ -153,4 +170,14 @@ const PythonFrame *python_user_frame(const PythonStack *stack) {
         if (s->site->code->owner == CODE_USER)
             return python_frame(s);
     return stack != NULL ? python_frame(stack) : NULL;
+}
+
+const PythonStack *python_stack_join(const PythonStack *inner, const PythonStack *outer) {
+    PythonSite *sites[MAX_JOINED_FRAMES];
+    UInt depth = 0;
+    for (; inner != NULL && depth < MAX_JOINED_FRAMES; inner = python_caller(inner))
+        sites[depth++] = inner->site;
+    for (; outer != NULL && depth < MAX_JOINED_FRAMES; outer = python_caller(outer))
+        sites[depth++] = outer->site;
+    return python_stack(sites, depth);
 }

@@ -26,6 +26,9 @@ PythonSite *python_site(const PythonCode *code, Int offset);
 
 const HChar *python_site_function(const PythonSite *site);
 
+/* A line that is not running, but that an exporter wrote into a model's file. The strings are copied. */
+PythonSite *python_recorded_site(const HChar *file, const HChar *function, UInt line, const HChar *text);
+
 /* Innermost first. NULL if `depth` is 0. */
 const PythonStack *python_stack(PythonSite *const *sites, UInt depth);
 

@@ -43,8 +43,7 @@ void trace_set_python_reader(PythonReader reader, Addr interpreter, SizeT size) 
     interpreter_size = size;
 }
 
-static const Trace *intern(const Addr *ips, UInt depth, const PythonStack *python) {
-    DiEpoch epoch = VG_(current_DiEpoch)();
+static const Trace *intern_in_epoch(DiEpoch epoch, const Addr *ips, UInt depth, const PythonStack *python) {
     ULong hash = hash_add(hash_add(0, epoch.n), (UWord)python);
     for (UInt i = 0; i < depth; i++)
         hash = hash_add(hash, ips[i]);
@@ -60,6 +59,14 @@ static const Trace *intern(const Addr *ips, UInt depth, const PythonStack *pytho
         n_traces++;
     }
     return trace;
+}
+
+static const Trace *intern(const Addr *ips, UInt depth, const PythonStack *python) {
+    return intern_in_epoch(VG_(current_DiEpoch)(), ips, depth, python);
+}
+
+const Trace *trace_with_python(const Trace *trace, const PythonStack *python) {
+    return intern_in_epoch(trace->epoch, trace->ips, trace->depth, python);
 }
 
 void trace_note_loaded_objects(void) {

@@ -42,6 +42,9 @@ const Trace *trace_at(ThreadId tid, const CodePoint *point);
 /* A stack of one frame, with no Python part. */
 const Trace *trace_of_ip(Addr ip);
 
+/* The same native frames with other Python frames. */
+const Trace *trace_with_python(const Trace *trace, const PythonStack *python);
+
 /* Call after anything that may have loaded or unloaded an object. */
 void trace_note_loaded_objects(void);
 

@@ -23,6 +23,7 @@ class Tensor(TypedDict, total=False):
     framework: str
     name: str
     dtype: str
+    operation: str
     shape: list[int]
     unwritten: list[str]
     unwritten_elements: int
