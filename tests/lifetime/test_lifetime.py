@@ -18,15 +18,20 @@ IN_EVERY_BUILD = [
     ("returned", "return", "Limits::high", "at_once"),
 ]
 UNOPTIMISED = [
+    ("library_member", "destructor", "Session::name", "session"),
     ("in_vector", "placement_new", "InVector::rank", "queue"),
     ("resized", "placement_new", "Resized::rank", "queue"),
     ("in_buffer", "placement_new", "InBuffer::rank", "buffer"),
     ("in_global", "placement_new", "InGlobal::rank", "global_buffer"),
+    ("over_a_variable", "placement_new", "Renewed::rank", "state"),
+    ("in_array", "placement_new", "InArray::rank", None),
+    ("in_realigned_frame", "placement_new", "Aligned::rank", "line"),
     ("in_arena", "placement_new", "InArena::rank", None),
     ("pooled", "placement_new", "Pooled::rank", None),
     ("with_no_constructor", "placement_new", "Plain::rank", None),
     ("loop_body", "scope", "Plain::rank", "entry"),
     ("block_that_starts_with_a_loop", "scope", None, "found"),
+    ("body_of_do", "scope", None, "width"),
     ("after_a_call", "return", "Limits::high", "overwritten"),
     ("in_a_leaf", "return", "Limits::low", "in_red_zone"),
 ]

@@ -30,7 +30,7 @@ def test_formats_and_baseline(tmp_path):
     files = {name: tmp_path / name for name in ("sarif", "junit", "html")}
     outputs = [f"--{name}={path}" for name, path in files.items()]
     run = report(*reports, baseline, *outputs, f"--source-root={STALE.parent}", status=1)
-    assert "8 new, 15 known, 0 fixed" in run.stdout
+    assert "8 new, 20 known, 0 fixed" in run.stdout
     assert list(junit_outcomes(files["junit"]).values()).count("Failure") == 8
 
     results = sarif_run(files["sarif"].read_text())["results"]

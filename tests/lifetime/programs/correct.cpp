@@ -109,6 +109,17 @@ APART void zeroed() {
     alignas(16) char buffer[sizeof(Implicit)];
     std::memset(buffer, 1, sizeof buffer);
     DEFINED((new (buffer) Implicit())->count);
+    Defaulted renewed;
+    new (&renewed) Defaulted();
+    DEFINED(renewed.count);
+}
+
+APART void zeroed_in_realigned_frame() {
+    alignas(64) char line[4 * sizeof(Implicit)];
+    std::memset(line, 1, sizeof line);
+    DEFINED((new (line) Implicit())->count);
+    DEFINED((new (line + sizeof(Implicit)) Implicit[2]())[1].count);
+    DEFINED(line[sizeof line - 1]);
 }
 
 // ---- Bytes that belong to others ----
@@ -318,6 +329,7 @@ APART void with_fiber() {
 
 int main(int argc, char **) {
     zeroed();
+    zeroed_in_realigned_frame();
     neighbours();
     handed_over();
     living_on(argc + 1);

@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <new>
+#include <string>
 #include <vector>
 
 #ifdef __clang__
@@ -67,6 +68,21 @@ APART void destroyed_variable() {
     DECIDE(kept->lines == 1); // USE destroyed_variable
 }
 
+struct Farewell {
+    ~Farewell() {
+        DECIDE(name->size() > 1); // USE library_member
+    }
+    const std::string *name;
+};
+struct Session {
+    Farewell farewell{&name};
+    std::string name = "guest";
+};
+
+void library_member() {
+    Session session;
+} // EVENT library_member
+
 // ---- Placement new ----
 
 #define FORGETFUL(Name)                                                                                                \
@@ -82,6 +98,9 @@ FORGETFUL(Resized);
 FORGETFUL(InBuffer);
 FORGETFUL(InGlobal);
 FORGETFUL(InArena);
+FORGETFUL(Renewed);
+FORGETFUL(InArray);
+FORGETFUL(Aligned);
 
 void in_vector() {
     std::vector<InVector> queue;
@@ -110,6 +129,24 @@ alignas(8) static unsigned char global_buffer[64];
 void in_global() {
     auto *first = new (global_buffer) InGlobal(1); // EVENT in_global
     DECIDE(first->rank > 1);                       // USE in_global
+}
+
+void over_a_variable() {
+    Renewed state(1, 2);
+    new (&state) Renewed(3); // EVENT over_a_variable
+    DECIDE(state.rank > 1);  // USE over_a_variable
+}
+
+void in_array() {
+    auto *row = new (used_storage()) InArray[3]; // EVENT in_array
+    DECIDE(row[2].rank > 1);                     // USE in_array
+}
+
+void in_realigned_frame() {
+    alignas(64) char line[64];
+    new (line) Aligned(1, 2);
+    auto *again = new (line) Aligned(1); // EVENT in_realigned_frame
+    DECIDE(again->rank > 1);             // USE in_realigned_frame
 }
 
 struct Arena {};
@@ -171,6 +208,15 @@ void block_that_starts_with_a_loop() {
     }
 }
 
+void body_of_do() {
+    int round = 0;
+    do {
+        int width;
+        set_in_first_round(round, &width); // EVENT body_of_do
+        DECIDE(width > 1);                 // USE body_of_do
+    } while (++round < 2);
+}
+
 // ---- Returns ----
 
 struct Limits {
@@ -208,15 +254,20 @@ int main() {
     destroyed_variable();
     returned();
 #ifndef __OPTIMIZE__
+    library_member();
     in_vector();
     resized();
     in_buffer();
     in_global();
+    over_a_variable();
+    in_array();
+    in_realigned_frame();
     in_arena();
     pooled();
     with_no_constructor();
     loop_body();
     block_that_starts_with_a_loop();
+    body_of_do();
     after_a_call();
     read_in_leaf(third_limits());
 #endif

@@ -45,6 +45,7 @@ void answer_watches(Code code) {
     FoundWatches watches = function != NULL ? watches_of(function, of_lifetimes, of_arguments) : (FoundWatches){0};
     wire_put_number(range.low);
     wire_put_number(range.high);
+    wire_put_number(function != NULL);
     wire_put_number(watches.count);
     FOR_EACH(watch, watches) {
         wire_put(&watch->facts, sizeof watch->facts);

@@ -137,14 +137,6 @@ static void mark_function(SiteMarks *marks, const ElfModule *module, const CodeS
 
 /* ---- Calls ---- */
 
-static int column_at(Code code) {
-    Dwarf_Die unit;
-    int column = 0;
-    if (die_unit_at(code, &unit))
-        dwarf_linecol(dwarf_getsrc_die(&unit, code.address), &column);
-    return column;
-}
-
 /* A call may be inlined on one line and not on the next, and a copy of the routine may have lost some of its calls. So
    this looks at both kinds of call, in every copy that the function holds. */
 static void add_calls(Lines *lines, Function *function, const CodeScope *routine, const char *callee) {
@@ -168,7 +160,7 @@ static bool line_has_another_call(Function *function, const AsmInstruction *call
     FOR_EACH(item, all) {
         Code code = (*item)->code;
         if (equal(callee, callee_name(*item)) && source_positions(code).items[0].line == line &&
-            column_at(code) != column_at(call->code))
+            source_column(code) != source_column(call->code))
             return true;
     }
     return false;

@@ -53,6 +53,14 @@ SourcePositions source_positions(Code code) {
     return positions;
 }
 
+int source_column(Code code) {
+    Dwarf_Die unit;
+    int column = 0;
+    if (die_unit_at(code, &unit))
+        dwarf_linecol(dwarf_getsrc_die(&unit, code.address), &column);
+    return column;
+}
+
 SourcePosition source_declaration(const Variable *variable) {
     Dwarf_Die *die = (Dwarf_Die *)&variable->die;
     const CodeScope *routine = variable->scope->routine;

@@ -18,6 +18,9 @@ typedef struct {
 /* The position of an instruction, and then those of the inlined calls that led to it. */
 SourcePositions source_positions(Code code);
 
+/* Counts bytes from 1. It is 0 if unknown. */
+int source_column(Code code);
+
 SourcePosition source_declaration(const Variable *variable);
 
 /* The text of a line, less its // comment. Empty if the file cannot be read. */

@@ -3,11 +3,12 @@
    The watch is at the call of the constructor, since the arguments may still read what the storage held. gcc calls
    `operator new(size_t, void *)` before that, and clang calls nothing. So in clang's code a constructor's call is a
    placement if its object is none of the things that the compiler itself finds room for: a variable, a temporary, a
-   member, a result, or a block from the usual `operator new`. */
+   member, a result, or a block from the usual `operator new`. Where it is one of those, the source may still tell. */
 #include "watch/watch.h"
 
 #include "code/source.h"
 #include "types/layout.h"
+#include "watch/new_expression.h"
 
 typedef enum {
     CALLS_OTHER,
@@ -60,7 +61,7 @@ static bool may_call_constructor(const AsmInstruction *at) {
 }
 
 static bool writes_through_pointer(const AsmInstruction *at) {
-    return instruction_writes_memory(at) && at->target.reg != FRAME_POINTER;
+    return instruction_writes_memory(at) && at->target.reg != FRAME_POINTER && at->target.reg != STACK_POINTER;
 }
 
 /* ---- With a constructor ---- */
@@ -100,6 +101,8 @@ static bool is_placement(const PlainFunction *plain, const AsmInstruction *call,
     CallPurpose purpose = purpose_behind(plain, object);
     if (purpose != CALLS_OTHER || !plain->is_clangs)
         return purpose == CALLS_PLACEMENT_NEW || purpose == CALLS_OWN_NEW;
+    if (!routine_is_library(function_body(function)) && new_expression_makes_call(call->code))
+        return true;
     switch (object.kind) {
     case VALUE_OF_VARIABLE:
         return !equal(object.variable->name, "this") ||
@@ -149,8 +152,9 @@ static void watch_constructor_call(FoundWatches *watches, const PlainFunction *p
     WatchFacts facts = {WATCH_PLACEMENT, call->code.address, call->code.address, .reg = FIRST_ARGUMENT};
     uint32_t n_parameters = 0;
     count_parameters(&callee->scopes.items[0]->die, &n_parameters, &facts.n_arguments);
-    facts.may_be_zeroed =
-        purpose_behind(plain, object) == CALLS_OWN_NEW || (n_parameters == 0 && may_zero_before(plain, object, index));
+    /* The address of an array's element has no single source, so it may be from an allocator that clears its memory. */
+    facts.may_be_zeroed = object.kind == VALUE_UNKNOWN || purpose_behind(plain, object) == CALLS_OWN_NEW ||
+                          (n_parameters == 0 && may_zero_before(plain, object, index));
     watch_add_object(watches, (FoundWatch){facts, .type = class, .constructor = callee}, false);
 }
 
@@ -202,32 +206,6 @@ static void watch_operator_call(FoundWatches *watches, const PlainFunction *plai
         LIST_ADD(*watches, (FoundWatch){.facts = facts});
 }
 
-static const char *after_spaces(const char *text) {
-    return text + strspn(text, " \t");
-}
-
-/* Whether the text is `new (...) Name;`. */
-static bool is_bare_placement(const char *text) {
-    text = after_spaces(text);
-    text += starts_with(text, "::") ? strlen("::") : 0;
-    if (!starts_with(text, "new") || *(text = after_spaces(text + strlen("new"))) != '(')
-        return false;
-    for (int depth = 1; depth > 0; depth += (*text == '(') - (*text == ')')) {
-        if (*++text == '\0')
-            return false;
-    }
-    text = after_spaces(text + 1);
-    size_t length = strcspn(text, "(){}[];");
-    return length != 0 && text[length] == ';';
-}
-
-/* Whether the line has `lead`, and then nothing but such an expression. */
-static bool line_has_bare_placement(SourcePosition position, const char *lead) {
-    const char *line = source_line(position);
-    const char *found = strstr(line, lead);
-    return found != NULL && found < line + strcspn(line, ";") && is_bare_placement(found + strlen(lead));
-}
-
 /* The instruction puts the pointer in `reg` into a variable, or returns it. */
 static void watch_bare_pointer(FoundWatches *watches, const PlainFunction *plain, size_t index, int reg,
                                const Type *class) {
@@ -247,7 +225,7 @@ static void watch_bare_pointer(FoundWatches *watches, const PlainFunction *plain
 static void watch_by_source(FoundWatches *watches, const PlainFunction *plain) {
     FOR_EACH(slot, plain->slots) {
         if (slot->variable->is_parameter || !type_is_class(type_target(slot->type)) ||
-            !line_has_bare_placement(source_declaration(slot->variable), "="))
+            !new_expression_is_bare(source_declaration(slot->variable), "="))
             continue;
         size_t store = plain_next_store(plain, slot->start, 0);
         if (store < plain->code.count && plain->code.items[store]->right.kind == OPERAND_REGISTER)
@@ -257,7 +235,7 @@ static void watch_by_source(FoundWatches *watches, const PlainFunction *plain) {
     for (size_t i = 0; i < plain->code.count && type_is_class(result); i++) {
         const AsmInstruction *at = plain->code.items[i];
         SourcePositions positions = at->operation == OP_RETURN ? source_positions(at->code) : (SourcePositions){0};
-        if (positions.count == 1 && line_has_bare_placement(*positions.items, "return"))
+        if (positions.count == 1 && new_expression_is_bare(*positions.items, "return"))
             watch_bare_pointer(watches, plain, i, RESULT_REGISTER, result);
     }
 }

@@ -1,6 +1,6 @@
 #include "watch/plain_function.h"
 
-enum { MOST_PROLOGUE_INSTRUCTIONS = 4 };
+enum { MOST_PROLOGUE_INSTRUCTIONS = 4, REALIGNED_STACK_POINTER = -(1 << 30) };
 
 uint64_t function_entry(const Function *function) {
     Dwarf_Addr entry;
@@ -59,22 +59,37 @@ static bool find_frame_pointer(PlainFunction *plain) {
     return false;
 }
 
-/* Returns false if a scalar moves from place to place, which gives optimised code away, or if the frame is realigned.
- */
+static bool realigns_stack(const PlainFunction *plain) {
+    FOR_EACH(at, plain->code) {
+        if ((*at)->operation == OP_AND && (*at)->target.kind == OPERAND_REGISTER && (*at)->target.reg == STACK_POINTER)
+            return true;
+    }
+    return false;
+}
+
+bool plain_base_offset(const PlainFunction *plain, int reg, int64_t *offset) {
+    *offset = reg == FRAME_POINTER ? plain->frame_pointer : REALIGNED_STACK_POINTER;
+    return reg == FRAME_POINTER || (reg == STACK_POINTER && plain->is_realigned);
+}
+
+/* Returns false if a scalar moves from place to place, which gives optimised code away, or if a variable is addressed
+   from a register that may change. */
 static bool list_slots(PlainFunction *plain) {
     const VariableLocations *locations = locations_of(plain->function);
     plain->slots.items = scratch(locations->count * sizeof(VariableSlot));
     FOR_EACH(location, *locations) {
         const Type *type = variable_type(plain->function, location->variable);
         bool is_scalar = type->kind == TYPE_SCALAR || type->kind == TYPE_POINTER;
-        if ((is_scalar && !location->is_lasting && location->kind == LOCATION_IS_VALUE &&
-             !die_flag((Dwarf_Die *)&location->variable->die, DW_AT_artificial)) ||
-            location->reg == STACK_POINTER)
+        if (is_scalar && !location->is_lasting && location->kind == LOCATION_IS_VALUE &&
+            !die_flag((Dwarf_Die *)&location->variable->die, DW_AT_artificial))
             return false;
-        if (location->kind != LOCATION_IN_MEMORY || !location->is_lasting || location->piece_size != 0 ||
-            (location->reg != CFA && location->reg != FRAME_POINTER))
+        int64_t base = 0;
+        bool has_base = location->reg == CFA || plain_base_offset(plain, location->reg, &base);
+        if (!has_base && (location->reg == STACK_POINTER || plain->is_realigned))
+            return false;
+        if (location->kind != LOCATION_IN_MEMORY || !location->is_lasting || location->piece_size != 0 || !has_base)
             continue;
-        int64_t start = location->offset + (location->reg == CFA ? 0 : plain->frame_pointer);
+        int64_t start = base + location->offset;
         plain->slots.items[plain->slots.count++] =
             (VariableSlot){location->variable, type, start, start + (int64_t)type->size};
     }
@@ -88,14 +103,16 @@ const PlainFunction *plain_function(Function *function) {
         function_symbol(function) == NULL)
         return NULL;
     plain->code = function_instructions(function);
+    plain->is_realigned = realigns_stack(plain);
     bool is_decoded = plain->code.count != 0 &&
                       plain->code.items[plain->code.count - 1]->next == function_body(function)->spans.items->high;
     return is_decoded && find_frame_pointer(plain) && list_slots(plain) ? plain : NULL;
 }
 
 bool plain_slot_of(const PlainFunction *plain, const AsmOperand *operand, int64_t *offset) {
-    *offset = plain->frame_pointer + operand->value;
-    return operand->kind == OPERAND_MEMORY && operand->reg == FRAME_POINTER;
+    bool has_base = plain_base_offset(plain, operand->reg, offset);
+    *offset += operand->value;
+    return operand->kind == OPERAND_MEMORY && has_base;
 }
 
 bool plain_slot_used_by(const PlainFunction *plain, const AsmInstruction *at, int64_t *offset) {

@@ -5,7 +5,8 @@
 
 #include "code/locations.h"
 
-/* Offsets in a frame count from its canonical frame address. */
+/* Offsets in a frame count from its canonical frame address. A realigned frame's variables lie at no fixed distance
+   from that, so they get made-up offsets, far below all others. */
 typedef struct {
     const Variable *variable;
     const Type *type;
@@ -16,6 +17,7 @@ typedef struct {
     Function *function;
     AsmInstructions code;
     bool is_clangs;
+    bool is_realigned;     /* then the offsets only tell the slots apart, and no watch can be made of them */
     int64_t frame_pointer; /* its offset */
     struct {
         VariableSlot *items;
@@ -25,6 +27,9 @@ typedef struct {
 
 /* NULL if the function is optimised, or keeps no frame pointer. In scratch memory. */
 const PlainFunction *plain_function(Function *function);
+
+/* The offset that a register holds. False if the function does not address its slots from that register. */
+bool plain_base_offset(const PlainFunction *plain, int reg, int64_t *offset);
 
 /* The offset of the slot that an operand stands for, leaving out any index. False if it is not in the frame. */
 bool plain_slot_of(const PlainFunction *plain, const AsmOperand *operand, int64_t *offset);

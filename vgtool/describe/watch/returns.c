@@ -65,7 +65,7 @@ void watch_unused_stack(FoundWatches *watches, const PlainFunction *plain) {
         int64_t offset;
         if (plain_slot_used_by(plain, *at, &offset))
             lowest = MIN(lowest, offset);
-        /* A realigned frame may keep slots below the stack pointer. */
+        /* Inline assembly may keep data below the stack pointer. */
         const AsmOperand *memory = (*at)->operation == OP_ADDRESS ? &(*at)->right : instruction_memory(*at);
         if (memory != NULL && memory->reg == STACK_POINTER && memory->value < 0)
             return;

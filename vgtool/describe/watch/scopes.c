@@ -83,6 +83,16 @@ static void add_watch(FoundWatches *watches, const PlainFunction *plain, const V
     LIST_ADD(*watches, (FoundWatch){.facts = facts});
 }
 
+/* clang counts the last branch of `do { ... } while (test)` to the body's block, though not the test before it. */
+static bool comes_from_inside(const PlainFunction *plain, const CodeScope *scope, const AsmInstruction *at) {
+    if (!scope_covers(scope, at->code.address))
+        return false;
+    if (!plain->is_clangs || !is_jump(at) || at->operation == OP_JUMP)
+        return true;
+    AsmInstructions before = function_predecessors(plain->function, at);
+    return before.count != 1 || scope_covers(scope, before.items[0]->code.address);
+}
+
 /* A loop or a label at the block's start runs its first instruction again, and the variable lives on. The watches are
    then at the instructions that lead there from outside. */
 static void watch_variable(FoundWatches *watches, const PlainFunction *plain, const VariableSlot *slot) {
@@ -96,12 +106,12 @@ static void watch_variable(FoundWatches *watches, const PlainFunction *plain, co
     AsmInstructions before = function_predecessors(plain->function, first);
     bool repeats_first = false;
     FOR_EACH(at, before) {
-        repeats_first |= scope_covers(scope, (*at)->code.address);
+        repeats_first |= comes_from_inside(plain, scope, *at);
     }
     if (!repeats_first)
         add_watch(watches, plain, slot, first->code, start);
     FOR_EACH(at, before) {
-        if (repeats_first && !scope_covers(scope, (*at)->code.address))
+        if (repeats_first && !comes_from_inside(plain, scope, *at))
             add_watch(watches, plain, slot, (*at)->code, start);
     }
 }

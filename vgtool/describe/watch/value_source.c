@@ -25,7 +25,7 @@ static ValueSource trace_load(const PlainFunction *plain, size_t index, const As
     Dwarf_Die global;
     if (plain_slot_of(plain, memory, &offset) && memory->index == NO_REGISTER)
         return trace_slot(plain, index, offset, moves);
-    bool is_known = memory->reg == FRAME_POINTER;
+    bool is_known = plain_slot_of(plain, memory, &offset);
     if (operand_is_fixed_address(memory)) {
         is_known = die_static_near(&plain->function->scopes.items[0]->die, memory->value, &global);
     } else if (!is_known && memory->reg != NO_REGISTER) {
@@ -37,8 +37,9 @@ static ValueSource trace_load(const PlainFunction *plain, size_t index, const As
 
 static ValueSource trace_address(const PlainFunction *plain, size_t index, const AsmOperand *memory, int moves) {
     ValueSource source = {VALUE_CONSTANT, .index = index};
-    if (memory->reg == FRAME_POINTER)
-        source = (ValueSource){VALUE_FRAME_ADDRESS, index, .offset = plain->frame_pointer};
+    int64_t base;
+    if (plain_base_offset(plain, memory->reg, &base))
+        source = (ValueSource){VALUE_FRAME_ADDRESS, index, .offset = base};
     else if (memory->reg != NO_REGISTER)
         source = trace(plain, index, memory->reg, moves);
     source.offset += memory->value;
@@ -57,6 +58,9 @@ static ValueSource trace_change(const PlainFunction *plain, size_t index, int re
         return trace_address(plain, index, right, moves);
     if (at->operation == OP_MOVE && right->kind == OPERAND_CONSTANT)
         return (ValueSource){VALUE_CONSTANT, index, .offset = right->value};
+    int64_t base;
+    if (at->operation == OP_MOVE && right->kind == OPERAND_REGISTER && plain_base_offset(plain, right->reg, &base))
+        return (ValueSource){VALUE_FRAME_ADDRESS, index, .offset = base};
     if (at->operation == OP_MOVE)
         return right->kind == OPERAND_MEMORY ? trace_load(plain, index, right, moves)
                                              : trace(plain, index, right->reg, moves);

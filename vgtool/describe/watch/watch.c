@@ -38,15 +38,16 @@ FoundWatches watches_of(Function *function, bool of_lifetimes, bool of_arguments
     if (of_lifetimes) {
         /* The standard library lets no pointer to its locals out, and its many small calls would cost much. */
         bool is_users = !routine_is_library(function_body(function));
+        bool has_fixed_slots = plain != NULL && !plain->is_realigned;
         watch_destructor(&watches, function, plain);
         if (is_users)
-            watch_returns(&watches, function, plain);
-        if (plain != NULL && is_users)
+            watch_returns(&watches, function, has_fixed_slots ? plain : NULL);
+        if (has_fixed_slots && is_users)
             watch_scopes(&watches, plain);
-        if (plain != NULL) {
+        if (plain != NULL)
             watch_placements(&watches, plain);
+        if (has_fixed_slots)
             watch_unused_stack(&watches, plain);
-        }
     }
     if (of_arguments)
         watch_arguments(&watches, function, plain);

@@ -11,6 +11,7 @@
 #include "output/json.h"
 #include "output/report_file.h"
 #include "output/run.h"
+#include "shadow/thread.h"
 #include "vgcore/debuginfo.h"
 
 static Bool on_destructor_entry(HookCall *call) {
@@ -26,6 +27,24 @@ static void on_destructor_return(HookCall *call) {
 }
 
 static const Hook destructor_hook = {.on_entry = on_destructor_entry, .on_return = on_destructor_return};
+
+/* Unoptimised code leaves a std::string's destructor to libstdc++, which no debug information describes. The ABI fixes
+   its size, and it has no padding. */
+static const Watch string_watch = {.facts = {WATCH_DESTRUCTOR, .size = 4 * sizeof(UWord)}, .name = "std::string"};
+
+static Bool on_string_destructor_entry(HookCall *call) {
+    Addr return_address;
+    call->saved[0] = (UWord)&string_watch;
+    return arch_read_return_address(thread_get(call->tid)->guest, &return_address) && watches_cover(return_address - 1);
+}
+
+static const Hook string_hook = {.on_entry = on_string_destructor_entry, .on_return = on_destructor_return};
+
+static void hook_string_destructor(const DebugInfo *runtime) {
+    Addr function = hooks_find_symbol(runtime, "_ZNSt7__cxx1112basic_stringIcSt11char_traitsIcESaIcEED1Ev");
+    if (function != 0)
+        hook_sites_add(function, &string_hook);
+}
 
 /* The length of what comes before "D1" or "D2" in the symbol of a destructor that does not free, or 0. */
 static SizeT class_name_length(const HChar *symbol) {
@@ -70,6 +89,8 @@ static void observe(const DebugInfo *object) {
     if (state == MODULE_UNDESCRIBED && !has_seen_program)
         write_notice(object);
     has_seen_program |= state != MODULE_OF_RUNTIME;
+    if (state == MODULE_OF_RUNTIME && check_is_on(CHECK_LIFETIME))
+        hook_string_destructor(object);
     if (state != MODULE_DESCRIBED || !check_is_on(CHECK_LIFETIME))
         return;
     for (UInt i = 0, count = core_symbol_count(object); i < count; i++) {

@@ -32,7 +32,7 @@ static const LifeEvent *mark(Watch *watch, LifeEventKind kind, Addr start) {
     thread->point = &point;
     const Trace *trace = trace_for_history(thread->tid, &watch->traces);
     thread->point = NULL;
-    const LifeEvent *event = life_event(kind, trace, watch->facts.size, watch->facts.frame_end);
+    const LifeEvent *event = life_event(kind, trace, watch->facts.size, watch->facts.frame_end, NULL);
     life_event_mark(event, start, (Span){start, start + event->size});
     site_epoch++;
     return event;

@@ -33,7 +33,7 @@ static Bool needs_marking(const Watch *watch, Addr object) {
 }
 
 static void mark_parts(const Watch *watch, Addr object, LifeEventKind kind, const CodePoint *point) {
-    const LifeEvent *event = life_event(kind, trace_at(thread_running->tid, point), watch->facts.size, 0);
+    const LifeEvent *event = life_event(kind, trace_at(thread_running->tid, point), watch->facts.size, 0, watch->name);
     for (UInt i = 0; i < n_parts(watch); i++)
         life_event_mark(event, object, part_of(watch, object, i));
     site_epoch++;

@@ -18,7 +18,7 @@ enum { LARGE_PART_BYTES = 2048, STRETCH_BYTES = 256 };
 static VgHashTable *by_hash;
 static XArray *by_number;
 
-const LifeEvent *life_event(LifeEventKind kind, const Trace *trace, SizeT size, Long frame_end) {
+const LifeEvent *life_event(LifeEventKind kind, const Trace *trace, SizeT size, Long frame_end, const HChar *type) {
     if (by_hash == NULL) {
         by_hash = VG_(HT_construct)("undefgrind.life_events");
         by_number = VG_(newXA)(VG_(malloc), "undefgrind.life_events", VG_(free), sizeof(LifeEvent *));
@@ -27,7 +27,7 @@ const LifeEvent *life_event(LifeEventKind kind, const Trace *trace, SizeT size, 
     LifeEvent *event = VG_(HT_lookup)(by_hash, hash);
     if (event == NULL) {
         event = VG_(perm_malloc)(sizeof *event, sizeof(Addr));
-        *event = (LifeEvent){NULL, hash, kind, trace, size, frame_end, VG_(addToXA)(by_number, &event)};
+        *event = (LifeEvent){NULL, hash, kind, trace, size, frame_end, type, VG_(addToXA)(by_number, &event)};
         VG_(HT_add_node)(by_hash, event);
     }
     return event;
@@ -63,7 +63,7 @@ static Bool owner_by_stamp(ULong stamp, Addr a, Owner *owner) {
     Addr start = stamp % (1ULL << NUMBER_SHIFT);
     if (a - start >= event->size)
         return False;
-    *owner = (Owner){{OBJECT_LIFETIME, start, event->size, .born = event->trace, .event = event},
+    *owner = (Owner){{OBJECT_LIFETIME, start, event->size, .born = event->trace, .type = event->type, .event = event},
                      .visible = {start, start + event->size}};
     if (event->kind == LIFE_SCOPE || event->kind == LIFE_RETURN) {
         owner->object.kind = OBJECT_STACK;

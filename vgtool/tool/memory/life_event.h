@@ -16,12 +16,13 @@ typedef struct LifeEvent {
     UWord hash;
     LifeEventKind kind;
     const Trace *trace;
-    SizeT size;     /* of the object */
-    Long frame_end; /* of a variable or a frame: the canonical frame address, from the object's start */
+    SizeT size;        /* of the object */
+    Long frame_end;    /* of a variable or a frame: the canonical frame address, from the object's start */
+    const HChar *type; /* of the object, if the describer cannot tell it from the trace; else NULL */
     UInt number;
 } LifeEvent;
 
-const LifeEvent *life_event(LifeEventKind kind, const Trace *trace, SizeT size, Long frame_end);
+const LifeEvent *life_event(LifeEventKind kind, const Trace *trace, SizeT size, Long frame_end, const HChar *type);
 
 /* Whether the object is dead, as opposed to new and unwritten. Accepts NULL. */
 static inline Bool life_event_is_end(const LifeEvent *event) {

@@ -28,6 +28,11 @@ void host_add_to_name(Name *name, const Source *source) {
             found.size_bytes != name->size_bytes && (host->kind != OBJECT_STACK || around->variable != NULL);
         if (is_worth_telling && name->type != NULL && name->size_bytes == source->object.size)
             name->host = found;
+        /* A library's object, whose own members mean nothing to users, goes by the member that it is. */
+        if (name->type != NULL && name->field == NULL && name->path == NULL && around->field != NULL) {
+            name->field = around->field;
+            name->leaf_type = name->type;
+        }
     }
     naming_free(around);
 }

@@ -4,7 +4,8 @@
 
 #include "naming/naming.h"
 
-/* Sets name->variable and name->host, as far as they are certain. `source` has a host. */
+/* Sets the variable and the host, and the field if the name has none, as far as they are certain. `source` has a host.
+ */
 void host_add_to_name(Name *name, const Source *source);
 
 #endif

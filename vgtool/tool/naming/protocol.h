@@ -31,8 +31,8 @@
      ASK_*_MARKS  SiteMarks
      ASK_PYTHON   PythonFacts, the text of the line, and the target of the assignment
      ASK_MODULE   a ModuleState
-     ASK_WATCHES  the start and end of the code that it covers, and a list of watches (WatchFacts, the parameter's
-                  name, and its MemberBytes)
+     ASK_WATCHES  the start and end of the code that it covers, whether that has debug information, and a list of
+                  watches (WatchFacts, the parameter's name, and its MemberBytes)
    frame      line, function, file, directory */
 #ifndef UNDEFGRIND_NAMING_PROTOCOL_H
 #define UNDEFGRIND_NAMING_PROTOCOL_H

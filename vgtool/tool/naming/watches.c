@@ -12,8 +12,10 @@
 
 enum { MOST_WATCHES = 1 << 20, LARGEST_VALUE_BYTES = 16 };
 
+typedef enum { CODE_NOT_ASKED, CODE_UNDESCRIBED, CODE_DESCRIBED } CodeState;
+
 static VgHashTable *watches;
-static RangeMap *asked; /* True for the code that the describer has been asked about */
+static RangeMap *asked; /* gives a CodeState */
 
 static void begin_about(QuestionKind kind, Addr ip) {
     question_begin(kind);
@@ -77,10 +79,11 @@ static void ask_about_function(const DebugInfo *object, Addr ip, Addr start, Add
         start = VG_MAX(start, low);
         end = VG_MIN(end, high);
     }
+    CodeState state = answer_number() != 0 ? CODE_DESCRIBED : CODE_UNDESCRIBED;
     UInt count = answer_count(MOST_WATCHES);
     for (UInt i = 0; i < count; i++)
         take_watch(bias, start, end);
-    VG_(bindRangeMap)(asked, start, end - 1, True);
+    VG_(bindRangeMap)(asked, start, end - 1, state);
 }
 
 static void ask_about(Addr ip, Addr first, Addr last) {
@@ -94,30 +97,36 @@ static void ask_about(Addr ip, Addr first, Addr last) {
         described = object;
         ask_about_function(object, ip, VG_MAX(start, first), VG_MIN(end - 1, last) + 1);
     } else {
-        VG_(bindRangeMap)(asked, start, end - 1, True);
+        VG_(bindRangeMap)(asked, start, end - 1, CODE_UNDESCRIBED);
     }
 }
 
 Watch *watches_at(Addr ip) {
     if (asked == NULL) {
-        asked = VG_(newRangeMap)(VG_(malloc), "naming.watched_code", VG_(free), False);
+        asked = VG_(newRangeMap)(VG_(malloc), "naming.watched_code", VG_(free), CODE_NOT_ASKED);
         watches = VG_(HT_construct)("naming.watches");
     }
-    UWord first, last, was_asked;
-    VG_(lookupRangeMap)(&first, &last, &was_asked, asked, ip);
-    if (!was_asked)
+    UWord first, last, state;
+    VG_(lookupRangeMap)(&first, &last, &state, asked, ip);
+    if (state == CODE_NOT_ASKED)
         ask_about(ip, first, last);
     return VG_(HT_lookup)(watches, ip);
+}
+
+Bool watches_cover(Addr ip) {
+    UWord first, last, state;
+    VG_(lookupRangeMap)(&first, &last, &state, asked, ip);
+    return state == CODE_DESCRIBED;
 }
 
 void watches_forget(Addr start, SizeT size) {
     if (asked == NULL || size == 0)
         return;
-    UWord first, last, was_asked;
-    VG_(lookupRangeMap)(&first, &last, &was_asked, asked, start);
-    if (!was_asked && last >= start + size - 1)
+    UWord first, last, state;
+    VG_(lookupRangeMap)(&first, &last, &state, asked, start);
+    if (state == CODE_NOT_ASKED && last >= start + size - 1)
         return;
-    VG_(bindRangeMap)(asked, start, start + size - 1, False);
+    VG_(bindRangeMap)(asked, start, start + size - 1, CODE_NOT_ASKED);
     VG_(HT_ResetIter)(watches);
     for (const Watch *watch; (watch = VG_(HT_Next)(watches)) != NULL;) {
         if (watch->address - start < size)

@@ -15,13 +15,16 @@ typedef struct Watch {
     UWord address;
     struct Watch *also; /* another at the same address */
     WatchFacts facts;   /* its addresses are as in the client's memory, and `reg` is an offset in the guest state */
-    const HChar *name;
+    const HChar *name;  /* of a parameter, or of a class that the describer has not told of; else NULL */
     TraceHistory traces;
     MemberBytes members[];
 } Watch;
 
 /* The first watch at an instruction, or NULL. */
 Watch *watches_at(Addr ip);
+
+/* Whether the code at `ip`, which has run, has debug information. */
+Bool watches_cover(Addr ip);
 
 ModuleState watches_module_state(const DebugInfo *object);
 

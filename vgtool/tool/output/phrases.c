@@ -143,6 +143,9 @@ void phrase_subject(Buffer *out, const Finding *finding) {
     const HChar *path = name->path != NULL ? name->path : "";
     if (name->field != NULL) {
         buffer_add(out, name->field);
+    } else if (finding->object.kind == OBJECT_LIFETIME && name->path == NULL) { /* the variable is only its host */
+        VG_(xaprintf)(out, "%s %llu of %s", finding->certain ? "Byte" : "byte", finding->offset_bits / 8, name->type);
+        return;
     } else if (name->variable != NULL && name->type != NULL) {
         Bool pointee = finding->object.kind != OBJECT_STACK && finding->object.label == NULL && name->path == NULL;
         VG_(xaprintf)(out, "%s%s%s", pointee ? "*" : "", name->variable, path);
