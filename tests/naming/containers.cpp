@@ -97,6 +97,27 @@ APART void apply(const Filter *filter) {
     USE(std::get_if<Sharpen>(&filter->kind)->lost); // path=kind.lost field=Sharpen::lost
 }
 
+template <class... All> union OneOf {};
+template <class First, class... Rest> union OneOf<First, Rest...> {
+    OneOf() {}
+    First first;
+    OneOf<Rest...> rest;
+};
+template <class... All> struct Choice {
+    OneOf<All...> alternatives;
+    int which;
+};
+FORGETFUL(Rotate);
+FORGETFUL(Mirror);
+
+APART void nested_unions() {
+    Choice<int, Mirror, Rotate> choice;
+    Rotate *rotate = new (&choice.alternatives) Rotate;
+    choice.which = 2;
+    escape(&choice);
+    USE(rotate->lost); // variable=choice path=lost field=Rotate::lost certain=any
+}
+
 APART void variants() {
     apply(new Filter);
     auto step = std::make_unique<std::variant<Crop, Resize>>(std::in_place_type<Resize>);
@@ -138,6 +159,7 @@ int main() {
     small_vectors();
     flat_maps();
     wrappers();
+    nested_unions();
     variants();
     memory_resources();
     own_template();

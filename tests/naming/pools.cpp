@@ -245,6 +245,27 @@ APART void bytes_stay_bytes() {
     delete label;
 }
 
+// These constructors write to blocks that are no objects of their class.
+struct Canvas {
+    Canvas() : pixels(new char[256]), used(2) { pixels[0] = pixels[1] = 1; }
+    char *pixels;
+    long used;
+};
+struct Writer {
+    explicit Writer(char *line) : next(line + 1), lines(0) { line[0] = 1; }
+    char *next;
+    long lines;
+};
+APART void buffers_of_constructors() {
+    Canvas canvas;
+    escape(&canvas);
+    USE(canvas.pixels[opaque(40)]); // type=char[256] field= index=40
+    char *line = new char[128];
+    Writer writer(line);
+    escape(&writer);
+    USE(line[opaque(24)]); // type=char[128] field= index=24
+}
+
 struct Span {
     int start, length;
 };
@@ -264,5 +285,6 @@ int main() {
     in_plain_arrays();
     from_temporaries();
     bytes_stay_bytes();
+    buffers_of_constructors();
     in_an_alloca_block();
 }

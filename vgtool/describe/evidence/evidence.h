@@ -23,6 +23,9 @@ typedef struct {
     unsigned step; /* how far from the allocation it was seen */
 } TypeView;
 
+/* For a hint that comes from a declaration, and not from an instruction. */
+#define STEP_OF_DECLARATION (~0U)
+
 /* Something that holds a pointer to the memory. */
 typedef struct {
     const char *name;

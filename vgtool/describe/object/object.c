@@ -452,6 +452,31 @@ static void leave_out_slot(ObjectSearch *search) {
     }
 }
 
+static bool are_like_unions(const Type *a, const Type *b) {
+    const char *left = a->kind == TYPE_UNION ? dwarf_diename((Dwarf_Die *)&a->die) : NULL;
+    const char *right = b->kind == TYPE_UNION ? dwarf_diename((Dwarf_Die *)&b->die) : NULL;
+    const char *open = left != NULL && right != NULL ? strchr(left, '<') : NULL;
+    return open != NULL && strncmp(left, right, open + 1 - left) == 0;
+}
+
+/* A variant may be a union of its first alternative and a like union of the rest. Its user knows none of those. */
+static void leave_out_nested_unions(ObjectSearch *search) {
+    FOR_EACH_STEP(step, &search->found.path) {
+        const Type *innermost = step->before.leaf.type;
+        if (are_like_unions(innermost, step->inner.type))
+            continue;
+        const PathStep *outer = step;
+        while (outer->before.last_step != NULL && are_like_unions(outer->before.last_step->before.leaf.type, innermost))
+            outer = outer->before.last_step;
+        if (outer == step || outer->before.last_step == NULL)
+            continue;
+        MemberPath variant = outer->before.last_step->before;
+        variant.certain = search->found.path.certain;
+        search->found.path = path_resume(variant, step->inner, search->question, &search->seen);
+        return;
+    }
+}
+
 FoundObject object_in(MemoryOwner owner, const Question *question) {
     ObjectSearch search = {question, .access = access_of(question)};
     FoundObject *found = &search.found;
@@ -483,5 +508,7 @@ FoundObject object_in(MemoryOwner owner, const Question *question) {
     /* To name one of two members that are equally likely would be wrong half of the time. */
     if (is_typed(&search) && found->path.to_open_union != NULL)
         found->path = *found->path.to_open_union;
+    else if (is_typed(&search))
+        leave_out_nested_unions(&search);
     return *found;
 }

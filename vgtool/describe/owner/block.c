@@ -71,7 +71,7 @@ static void add_declared(Evidence *evidence, Code code, size_t frame) {
         if (!is_vla && !is_container && type->kind != TYPE_POINTER)
             continue;
         evidence_add_view(evidence,
-                          (TypeView){is_vla ? VIEW_OBJECT : VIEW_HINT, is_vla ? type : type_target(type), 0, ~0U});
+                          (TypeView){is_vla ? VIEW_OBJECT : VIEW_HINT, is_vla ? type : type_target(type), 0, STEP_OF_DECLARATION});
         evidence_add_holder(evidence, (PointerHolder){only->name, only, 0, is_container || type_target(type)->size != 0,
                                                       is_vla, frame, false});
     }
@@ -182,7 +182,7 @@ static const char *add_library_frames(Evidence *evidence, const Question *questi
             else if (starts_with(name, "make_unique") && is_library)
                 evidence_add_view(evidence, (TypeView){VIEW_POINTER, type_argument(code.module, die), 0, 0});
             else if (routine->parent != NULL && frame == 1)
-                evidence_add_view(evidence, (TypeView){VIEW_HINT, type_target(type_of(code.module, die)), 0, ~0U});
+                evidence_add_view(evidence, (TypeView){VIEW_HINT, type_target(type_of(code.module, die)), 0, STEP_OF_DECLARATION});
             in_users |= !is_library && !module_is_runtime(code.module);
             if (!is_library && !module_is_runtime(code.module) && in_library) {
                 const char *owner = rust_container(function, code, routine) ?: library_object(function, code, inlined);
@@ -221,48 +221,12 @@ BlockClues owner_gather_evidence(Evidence *evidence, const Question *question) {
     return clues;
 }
 
-static bool is_under_construction(const Question *question, const Type *type) {
-    for (size_t frame = 1; frame < question->born.depth; frame++) {
-        Code code = question->born.frames[frame];
-        const Function *function = code.module == NULL || module_is_runtime(code.module) ? NULL : function_at(code);
-        const CodeScope *routine = function != NULL ? function_routine_at(function, code.address) : NULL;
-        for (; routine != NULL; routine = routine_caller(routine)) {
-            if (type_same(routine_constructs(code.module, routine), type))
-                return true;
-        }
-    }
-    return false;
-}
-
-void owner_drop_false_hints(Evidence *evidence, const Question *question) {
-    size_t kept = 0;
-    FOR_EACH(view, evidence->views) {
-        if (view->kind != VIEW_HINT || !is_under_construction(question, view->type))
-            evidence->views.items[kept++] = *view;
-    }
-    evidence->views.count = kept;
-}
-
-static void find_in_block(const Question *question, bool with_false_hints, MemoryOwner *owner) {
+void owner_in_block(const Question *question, MemoryOwner *owner) {
     Evidence evidence = NO_EVIDENCE;
     BlockClues clues = owner_gather_evidence(&evidence, question);
-    if (!with_false_hints)
-        owner_drop_false_hints(&evidence, question);
     const PointerHolder *holder = owner_from_evidence(&evidence, question, clues.call, 1, owner);
     owner->name = clues.container ?: holder != NULL ? holder->name : NULL;
     evidence_free(&evidence);
-}
-
-void owner_in_block(const Question *question, MemoryOwner *owner) {
-    find_in_block(question, true, owner);
-}
-
-void owner_correct_false_hint(const Question *question, MemoryOwner *owner) {
-    if (owner->certain || owner->object.type == NULL ||
-        !is_under_construction(question, type_innermost(owner->object.type)))
-        return;
-    *owner = (MemoryOwner){.certain = true, .high = (int64_t)question->facts.size_bytes};
-    find_in_block(question, false, owner);
 }
 
 bool owner_as_stated(const Question *question, MemoryOwner *owner) {

@@ -96,7 +96,7 @@ void owner_correct(const Question *question, MemoryOwner *owner) {
     if (owner_is_fortran_block(question)) {
         owner_as_fortran_array(question, owner);
     } else if (question->facts.storage == STORAGE_BLOCK) {
-        owner_correct_false_hint(question, owner);
+        owner_without_false_hints(question, owner);
         correct_coroutine(question, owner);
         correct_placed_object(question, owner);
         correct_counted_array(question, owner);

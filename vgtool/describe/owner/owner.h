@@ -35,6 +35,9 @@ void owner_as_alloca(const Question *question, MemoryOwner *owner);
 /* Where no variable has the slot for certain, or the one that has it is not declared yet. */
 void owner_as_temporary(const Question *question, MemoryOwner *owner);
 
+/* Chooses again if only a constructor's writes told the type, and the block is rather that constructor's buffer. */
+void owner_without_false_hints(const Question *question, MemoryOwner *owner);
+
 void owner_as_fortran_array(const Question *question, MemoryOwner *owner);
 
 /* From the type that the client stated. */
@@ -55,10 +58,8 @@ typedef struct {
 /* Adds what the code around a block's allocation, and its vtable, say of it. */
 BlockClues owner_gather_evidence(Evidence *evidence, const Question *question);
 
-/* A constructor that writes to a block hints at its class, unless it has itself allocated the block for a member.
-   The first drops such hints. The second chooses again, if the owner came from one. */
-void owner_drop_false_hints(Evidence *evidence, const Question *question);
-void owner_correct_false_hint(const Question *question, MemoryOwner *owner);
+/* Takes the type from each hint that a buffer would also give. Returns whether there was one. */
+bool owner_drop_false_hints(Evidence *evidence, const Question *question);
 
 /* Sets the owner's type from the evidence, and returns its holder or NULL. The memory was allocated at `code`, in frame
    number `frame` of the allocation's stack. If no holder was seen, the variable that is declared on that line is
