@@ -70,8 +70,8 @@ static void add_declared(Evidence *evidence, Code code, size_t frame) {
         bool is_container = i > 0 && routine_is_library(position[-1].routine) && type_is_library(type);
         if (!is_vla && !is_container && type->kind != TYPE_POINTER)
             continue;
-        evidence_add_view(evidence,
-                          (TypeView){is_vla ? VIEW_OBJECT : VIEW_HINT, is_vla ? type : type_target(type), 0, STEP_OF_DECLARATION});
+        evidence_add_view(evidence, (TypeView){is_vla ? VIEW_OBJECT : VIEW_HINT, is_vla ? type : type_target(type), 0,
+                                               STEP_OF_DECLARATION});
         evidence_add_holder(evidence, (PointerHolder){only->name, only, 0, is_container || type_target(type)->size != 0,
                                                       is_vla, frame, false});
     }
@@ -182,7 +182,8 @@ static const char *add_library_frames(Evidence *evidence, const Question *questi
             else if (starts_with(name, "make_unique") && is_library)
                 evidence_add_view(evidence, (TypeView){VIEW_POINTER, type_argument(code.module, die), 0, 0});
             else if (routine->parent != NULL && frame == 1)
-                evidence_add_view(evidence, (TypeView){VIEW_HINT, type_target(type_of(code.module, die)), 0, STEP_OF_DECLARATION});
+                evidence_add_view(
+                    evidence, (TypeView){VIEW_HINT, type_target(type_of(code.module, die)), 0, STEP_OF_DECLARATION});
             in_users |= !is_library && !module_is_runtime(code.module);
             if (!is_library && !module_is_runtime(code.module) && in_library) {
                 const char *owner = rust_container(function, code, routine) ?: library_object(function, code, inlined);

@@ -46,7 +46,8 @@ void owner_without_false_hints(const Question *question, MemoryOwner *owner) {
     if (owner_drop_false_hints(&evidence, question)) {
         MemoryOwner other = {.certain = true, .name = owner->name, .high = (int64_t)question->facts.size_bytes};
         owner_from_evidence(&evidence, question, clues.call, 1, &other);
-        if (other.object.type == NULL || !type_same(type_innermost(other.object.type), type_innermost(owner->object.type)))
+        if (other.object.type == NULL ||
+            !type_same(type_innermost(other.object.type), type_innermost(owner->object.type)))
             *owner = other;
     }
     evidence_free(&evidence);
