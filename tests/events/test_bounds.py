@@ -2,6 +2,7 @@
 
 import json
 import re
+import signal
 import xml.etree.ElementTree as ET
 from pathlib import Path
 
@@ -48,6 +49,7 @@ BEYOND_MEMCHECK = {
     "memcpy": ("Overlap", "The destination of memcpy starts one byte after its source"),
     "tensor": ("InvalidWrite", 'element [3, 1], past the end of tensor "weights" (float32, shape [3, 4])'),
     "freed_tensor": ("InvalidRead", 'Element [1, 2] of tensor "weights"'),
+    "bit_field": ("InvalidRead", "What is probably Flags::"),
     "pool_function": ("InvalidWrite", "first[5], one element past the end of 5 ints"),
     "static_pool": ("InvalidWrite", "pair[2].stamp"),
     "long_overrun": ("InvalidWrite", "[100000], one element past the end of 100000 chars"),
@@ -251,6 +253,8 @@ IN_OBJECTS = {
     "in_a_thread": ("InvalidWrite", "task", "id"),
     "past_a_chunk": ("InvalidWrite", "batch", "[2].tries"),
     "freed_chunk": ("InvalidWrite", "single", "tries"),
+    "virtual_call": ("InvalidRead", "widget", None),
+    "empty_block": ("InvalidWrite", "nothing", None),
 }
 
 
@@ -277,7 +281,37 @@ def test_names(build):
 
 @pytest.mark.parametrize("build", slow_but("gcc-O0", ["gcc-O0", "gcc-O2", "clang-O2"]))
 def test_names_in_classes_containers_and_pools(build):
-    run_and_check_names(PROGRAMS / "bounds_objects.cpp", build, IN_OBJECTS)
+    source = PROGRAMS / "bounds_objects.cpp"
+    run = run_and_check_names(source, build, IN_OBJECTS)
+    assert "*widget (vtable pointer)" in run.finding_at(use("virtual_call", source))["message"]
+
+
+class TestFatalAccess:
+    SOURCE = PROGRAMS / "fatal_access.c"
+
+    def run(self, scenario, folder, options=BOUNDS, status=-signal.SIGSEGV):
+        program = compile_program(self.SOURCE, build="gcc-O2")
+        return run_tool(program, scenario, options=options, status=status, cwd=folder)
+
+    @pytest.mark.parametrize(
+        ("scenario", "headline", "message"),
+        [
+            ("null", "Invalid read of size 4", "A read of address 0x8, probably through a null pointer"),
+            ("garbage", "Invalid write of size 8", "A write to memory that is not mapped"),
+            ("unmapped", "Invalid read of size 1", "A read of memory that is not mapped"),
+            ("far", "Invalid write of size 4", "cells[68719476736], 68719476729 elements past the end of 8 ints"),
+        ],
+    )
+    def test_it_is_a_finding(self, scenario, headline, message, tmp_path):
+        run = self.run(scenario, tmp_path)
+        assert run.findings == [run.finding_at(use(scenario, self.SOURCE))]
+        assert run.findings[0]["headline"] == headline
+        assert message in run.findings[0]["message"]
+
+    def test_other_faults_are_not(self, tmp_path):
+        assert not self.run("handled", tmp_path, status=0).findings
+        assert not self.run("overflow", tmp_path).findings
+        assert not self.run("null", tmp_path, options=[]).findings
 
 
 class TestByDefault:

@@ -277,6 +277,17 @@ BUG static_pool() {
     sink = ((volatile char *)arena)[70];
 }
 
+struct Flags {
+    unsigned is_open : 1, level : 3;
+};
+
+BUG bit_field() {
+    Flags *flags = new Flags();
+    KEEP(flags);
+    delete flags;
+    sink = ((volatile Flags *)flags)->level; // USE bit_field
+}
+
 BUG long_overrun() {
     char *blocks[4];
     for (char *&block : blocks)
@@ -294,6 +305,6 @@ int main(int argc, char **) {
     copy_from_past(), fill_past(), string_too_long(), no_terminator(), system_calls();
     mismatches(), overlaps(), pool(), correct();
     if (argc == 1)
-        tensor(), pool_function(), static_pool(), long_overrun();
+        tensor(), pool_function(), static_pool(), bit_field(), long_overrun();
     puts("done");
 }

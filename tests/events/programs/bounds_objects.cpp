@@ -181,8 +181,30 @@ BUG declared_chunks() {
     KEEP(batch);
 }
 
+struct Widget {
+    virtual ~Widget() = default;
+    virtual int area() {
+        return 1;
+    }
+};
+
+BUG virtual_call() {
+    Widget *widget = new Widget; // ORIGIN virtual_call
+    KEEP(widget);
+    delete widget;
+    __asm__ volatile("" : "+r"(widget));
+    KEEP(widget->area()); // USE virtual_call
+}
+
+BUG empty_block() {
+    volatile size_t count = 0;
+    int *nothing = (int *)malloc(count * sizeof(int)); // ORIGIN empty_block
+    *nothing = 1;                                      // USE empty_block
+    KEEP(nothing);
+}
+
 int main() {
     member_buffer(), through_a_wrapper(), rows_of_a_grid(), aligned(), last_member(), text_of_freed();
     with_destructors(), erased_from_map(), popped_from_list(), last_owner_gone(), old_characters(), unique_array();
-    read_from_file(), in_a_thread(), declared_chunks();
+    read_from_file(), in_a_thread(), declared_chunks(), virtual_call(), empty_block();
 }

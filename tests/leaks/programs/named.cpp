@@ -209,6 +209,19 @@ STEP void aligned() {
     KEEP(tile);
 }
 
+struct Ticket {
+    long number, seat;
+};
+
+STEP void only_in_containers() {
+    std::vector<Ticket *> sold;
+    sold.push_back(new Ticket()); // definite: Ticket
+    KEEP(sold.data());
+    std::list<void *> returned;
+    returned.emplace_back(new Ticket); // definite: Ticket
+    KEEP(&returned);
+}
+
 int main() {
     cycle();
     holds_itself();
@@ -224,4 +237,5 @@ int main() {
     KEEP(Registry::instance());
     captured();
     aligned();
+    only_in_containers();
 }

@@ -43,6 +43,10 @@ void owner_as_fortran_array(const Question *question, MemoryOwner *owner);
 /* From the type that the client stated. */
 bool owner_as_stated(const Question *question, MemoryOwner *owner);
 
+/* Takes the class that the allocation's line spells, as in `new Job` or `sizeof(Job)`, if that accounts for the whole
+   block and no other does. Otherwise it leaves *owner alone. */
+void owner_as_spelt(const Question *question, MemoryOwner *owner);
+
 /* The last resort: the typed pointer through which the bit was first read. */
 bool owner_as_read(const Question *question, MemoryOwner *owner);
 

@@ -110,6 +110,9 @@ WholeBlock whole_block_find(Question question) {
         owner_correct(&question, owner);
     }
 
+    if (owner->object.type == NULL)
+        owner_as_spelt(&question, owner);
+
     if (owner->object.type == NULL && is_text(&question)) {
         block.type_name = format("char[%" PRIu64 "]", question.facts.size_bytes);
     } else if (owner->object.type == NULL) {

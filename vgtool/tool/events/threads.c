@@ -3,6 +3,7 @@
 #include "pub_tool_tooliface.h"
 
 #include "events/events.h"
+#include "events/fatal_access.h"
 #include "events/leaks.h"
 #include "hooks/hook_sites.h"
 #include "instrument/plan.h"
@@ -25,6 +26,7 @@ static void on_stop(ThreadId tid, ULong blocks_done) {
     Thread *thread = thread_get(tid);
     plan_catch_up(thread);
     speculation_restart_if_wrong(thread);
+    fatal_access_check(tid);
     origins_collect_if_due();
     site_epoch++;
 }

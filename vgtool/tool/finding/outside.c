@@ -24,6 +24,13 @@ static Name *describe(const Source *source, ULong byte) {
         naming_free(name);
         name = naming_describe((Place){&(Source){.object = source->object}, 8 * byte});
     }
+    for (UInt i = 0; i < name->n_members; i++) {
+        const Member *member = &name->members[i];
+        if (member->is_cause && member->path != NULL && VG_(strstr)(member->path, "(vtable pointer)") != NULL)
+            name->leaf_type = "vtable pointer";
+    }
+    /* An access covers whole bytes, so it may have been meant for another bit-field. */
+    name->certain &= !name->is_bit_field;
     name->aggregate = NULL;
     name->n_members = 0;
     name->fix = (Fix){0};
@@ -72,12 +79,14 @@ void outside_name_inside(Finding *finding, const Source *source, Long offset) {
 void outside_name_whole(Finding *finding, const Source *source, Long offset) {
     if (take_tensor(finding, &source->object, offset))
         return;
-    WholeName whole = source->object.size != 0 ? naming_describe_block(&source->object) : (WholeName){.certain = True};
+    Object block = source->object;
+    block.size = block.size != 0 ? block.size : ROOMY_BYTES;
+    WholeName whole = naming_describe_block(&block);
     /* The array of a new[] may start behind its count. */
     Bool has_type = whole.is_whole || (whole.type != NULL && whole.type[VG_(strlen)(whole.type) - 1] == ']');
     Name *name = naming_plain(source->object.size, 8 * offset);
     name->variable = whole.variable;
-    name->type = has_type ? whole.type : NULL;
+    name->type = has_type && source->object.size != 0 ? whole.type : NULL;
     name->certain = whole.certain;
     take_name(finding, name);
 }

@@ -4,6 +4,8 @@
 #include "pub_tool_libcbase.h"
 
 #include "memory/blocks.h"
+#include "shadow/shadow.h"
+#include "vgcore/client.h"
 
 /* How far from an object an access may be, beyond its slack, and still be put down to it. */
 enum { REACH_BYTES = 1024 };
@@ -115,4 +117,11 @@ void neighbour_or_owner(ThreadId tid, Addr a, Addr base, Neighbour *neighbour) {
     if ((owner.kind == OBJECT_UNKNOWN || owner.size == 0) && find_in_heap(a, base, neighbour))
         return;
     *neighbour = (Neighbour){owner, {SIDE_INSIDE, True}, {a, a}};
+    /* An index that is far out of range leaves the heap. */
+    Object block;
+    if (owner.kind == OBJECT_UNKNOWN && a < SHADOW_CLIENT_LIMIT && !client_is_mapped(a, 1) &&
+        blocks_object_at(base, &block)) {
+        *neighbour = (Neighbour){block, {a < block.start ? SIDE_BEFORE : SIDE_AFTER, True}, {a, a + 1}};
+        prefer_region(neighbour);
+    }
 }

@@ -1,5 +1,7 @@
 #include "output/explain_bounds.h"
 
+#include "pub_tool_vki.h"
+
 #include "naming/frame_kind.h"
 #include "output/explain.h"
 #include "output/phrases.h"
@@ -109,6 +111,8 @@ static void add_access_message(Buffer *out, const Finding *finding) {
         phrase_subject(out, finding);
         VG_(xaprintf)(out, " was %s after ", is_check ? "checked" : is_write ? "written" : "read");
         buffer_add(out, is_freed ? "it was freed" : "the program marked it as not addressable");
+    } else if (finding->seen.address < VKI_PAGE_SIZE) {
+        VG_(xaprintf)(out, "%s address 0x%lx, probably through a null pointer", access, finding->seen.address);
     } else {
         Bool is_mapped = client_is_mapped(finding->seen.address + finding->seen.offset, 1);
         VG_(xaprintf)(out, "%s memory that %s", access, is_mapped ? "belongs to no block" : "is not mapped");

@@ -53,6 +53,10 @@ UChar *core_guest_state(ThreadId tid) {
 }
 
 static Addr first_claimed = USER_ADDRESS_LIMIT;
+Bool core_thread_is_ending(ThreadId tid) {
+    return VG_(is_exiting)(tid);
+}
+
 Bool core_registered_stack(Addr sp, Addr *start, Addr *end) {
     Addr highest = *start = 0;
     VG_(stack_limits)(sp, start, &highest);

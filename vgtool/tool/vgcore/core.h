@@ -11,6 +11,9 @@ void core_set_defaults(void);
 /* The thread's guest state, which its first shadow area follows directly. */
 UChar *core_guest_state(ThreadId tid);
 
+/* Whether the thread has called exit, or been killed. */
+Bool core_thread_is_ending(ThreadId tid);
+
 /* The bounds of the thread's stack, or of the one from VALGRIND_STACK_REGISTER, that holds `sp`. False if none does. */
 Bool core_registered_stack(Addr sp, Addr *start, Addr *end);
 

@@ -44,6 +44,9 @@ typedef struct {
 } CoreToolDetails;
 extern CoreToolDetails VG_(details);
 
+/* pub_core_threadstate.h */
+Bool VG_(is_exiting)(ThreadId tid);
+
 /* pub_core_stacks.h */
 void VG_(stack_limits)(Addr sp, Addr *lowest, Addr *highest);
 
