@@ -96,6 +96,15 @@ def test_correct_code_is_clean(build):
     assert run.stdout.endswith("done\n")
 
 
+def test_code_that_the_compiler_adds_makes_no_finding_and_hides_none():
+    flags = ["--coverage", "-fstack-protector-all", "-fPIC", "-fno-plt"]
+    run_tool(
+        compile_program(CORRECT, build="gcc-O0", flags=flags), options=["--check=lifetime,arguments"]
+    ).assert_clean()
+    run = run_tool(compile_program(STALE, build="gcc-O0", flags=flags), options=["--check=lifetime"])
+    assert len(run.findings) == len(cases_of("gcc-O0"))
+
+
 def test_a_default_run_sees_no_event():
     run = run_tool(compile_program(STALE))
     assert not [finding for finding in run.findings if "lifetime" in finding.origin]

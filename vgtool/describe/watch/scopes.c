@@ -48,24 +48,54 @@ static bool may_be_left_unset(const PlainFunction *plain, const VariableSlot *sl
     return false;
 }
 
-static bool has_label_at(const Function *function, uint64_t address) {
+/* clang counts the last branch of `do { ... } while (test)` to the body's block, though not the test before it. */
+static bool comes_from_inside(const PlainFunction *plain, const CodeScope *scope, const AsmInstruction *at) {
+    if (!scope_covers(scope, at->code.address))
+        return false;
+    if (!plain->is_clangs || !is_jump(at) || at->operation == OP_JUMP)
+        return true;
+    AsmInstructions before = function_predecessors(plain->function, at);
+    return before.count != 1 || scope_covers(scope, before.items[0]->code.address);
+}
+
+static bool has_label_in(const Function *function, uint64_t first, uint64_t last) {
     FOR_EACH(scope, function->scopes) {
         FOR_EACH_CHILD(child, &(*scope)->die) {
             Dwarf_Addr label;
-            if (dwarf_tag(&child) == DW_TAG_label && dwarf_lowpc(&child, &label) == 0 && label == address)
+            if (dwarf_tag(&child) == DW_TAG_label && dwarf_lowpc(&child, &label) == 0 && first <= label &&
+                label <= last)
                 return true;
         }
     }
     return false;
 }
 
-/* The code does not show where a computed goto leads. */
-static bool may_be_jumped_to(const PlainFunction *plain, uint64_t address) {
-    FOR_EACH(at, plain->code) {
-        if ((*at)->operation == OP_JUMP && (*at)->right.kind != OPERAND_CONSTANT)
-            return has_label_at(plain->function, address);
+/* Code that the compiler adds, such as a counter of --coverage, may be the true start of a block and yet lie before it.
+   Such code runs straight into the block, and uses no slot. */
+static uint64_t earliest_start(const PlainFunction *plain, uint64_t start) {
+    uint64_t earliest = start;
+    for (size_t i = plain->code.count; i-- > 0;) {
+        const AsmInstruction *at = plain->code.items[i];
+        int64_t offset;
+        if (at->next == earliest && !is_jump(at) && at->operation != OP_CALL && !plain_slot_used_by(plain, at, &offset))
+            earliest = at->code.address;
     }
-    return false;
+    return earliest;
+}
+
+/* Whether the block may jump back to its start in a way that the start's predecessors do not show: by a computed goto,
+   or through added code. */
+static bool may_restart_unseen(const PlainFunction *plain, const CodeScope *scope, uint64_t start) {
+    uint64_t earliest = earliest_start(plain, start);
+    bool has_computed_goto = false;
+    FOR_EACH(item, plain->code) {
+        const AsmInstruction *at = *item;
+        has_computed_goto |= at->operation == OP_JUMP && at->right.kind != OPERAND_CONSTANT;
+        if (is_jump(at) && at->right.kind == OPERAND_CONSTANT &&
+            (uint64_t)at->right.value - earliest < start - earliest && comes_from_inside(plain, scope, at))
+            return true;
+    }
+    return has_computed_goto && has_label_in(plain->function, earliest, start);
 }
 
 static void add_watch(FoundWatches *watches, const PlainFunction *plain, const VariableSlot *slot, Code at,
@@ -83,22 +113,12 @@ static void add_watch(FoundWatches *watches, const PlainFunction *plain, const V
     LIST_ADD(*watches, (FoundWatch){.facts = facts});
 }
 
-/* clang counts the last branch of `do { ... } while (test)` to the body's block, though not the test before it. */
-static bool comes_from_inside(const PlainFunction *plain, const CodeScope *scope, const AsmInstruction *at) {
-    if (!scope_covers(scope, at->code.address))
-        return false;
-    if (!plain->is_clangs || !is_jump(at) || at->operation == OP_JUMP)
-        return true;
-    AsmInstructions before = function_predecessors(plain->function, at);
-    return before.count != 1 || scope_covers(scope, before.items[0]->code.address);
-}
-
 /* A loop or a label at the block's start runs its first instruction again, and the variable lives on. The watches are
    then at the instructions that lead there from outside. */
 static void watch_variable(FoundWatches *watches, const PlainFunction *plain, const VariableSlot *slot) {
     const CodeScope *scope = slot->variable->scope;
     uint64_t start = scope_start(scope);
-    if (!may_be_left_unset(plain, slot, start) || may_be_jumped_to(plain, start))
+    if (!may_be_left_unset(plain, slot, start) || may_restart_unseen(plain, scope, start))
         return;
     const AsmInstruction *first = instruction_at((Code){plain->function->module, start});
     if (first == NULL || is_shared_at(plain, slot, start))
