@@ -9,6 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+import msan
+
 PROGRAMS = Path(__file__).parent / "programs"
 
 Command = list[str]
@@ -21,6 +23,7 @@ class Bench:
     folder: Path
     scale: float
     torch_python: str
+    sources: Path | None
 
     def size(self, usual: int) -> str:
         return str(max(1, round(usual * self.scale)))
@@ -49,7 +52,28 @@ class Bench:
 class Workload:
     name: str
     command: Callable[[Bench], Command]
-    in_means: bool = True
+    in_means: bool = False
+    recipe: msan.Recipe | None = None  # for a program whose source the user has downloaded
+    own_source: str = ""  # for one in PROGRAMS
+
+    @property
+    def needs_torch(self) -> bool:
+        return "torch" in self.name
+
+    def msan_command(self, bench: Bench) -> Command | None:
+        """The same work by a program that was built with MemorySanitizer, if there can be one."""
+        program = bench.folder / f"{self.name}-msan"
+        if self.own_source:
+            msan.Recipe([self.own_source], ["-O3"]).build(PROGRAMS, program)
+        elif self.recipe and bench.sources:
+            self.recipe.build(bench.sources, program)
+        else:
+            return None
+        return [str(program), *self.command(bench)[1:]]
+
+
+def own_c_program(name: str, source: str, usual_size: int) -> Workload:
+    return Workload(name, lambda bench: [bench.program(source, "-O3"), bench.size(usual_size)], own_source=source)
 
 
 def sqlite(bench: Bench) -> Command:
@@ -67,21 +91,35 @@ def matrix_product(bench: Bench) -> Command:
     return [bench.program("matrix_product.cpp", "-O2", "-mavx2", "-mfma", "-DNDEBUG", *eigen), bench.size(8)]
 
 
+def zstd(bench: Bench) -> Command:
+    return ["zstd", "-12", "--single-thread", "--no-asyncio", "-c", bench.text(900_000)]
+
+
+def containers(level: str, usual_size: int) -> Workload:
+    return Workload(
+        f"stl{level}", lambda bench: [bench.program("containers.cpp", level), bench.size(usual_size)], in_means=True
+    )
+
+
 WORKLOADS = [
-    Workload("bzip2", lambda bench: ["bzip2", "-c", bench.text(450_000)]),
-    Workload("xz", lambda bench: ["xz", "-T1", "-c", bench.text(100_000)]),
-    Workload("sqlite3", sqlite),
-    Workload("python3", python),
-    Workload("stl-O0", lambda bench: [bench.program("containers.cpp", "-O0"), bench.size(5)]),
-    Workload("stl-O2", lambda bench: [bench.program("containers.cpp", "-O2"), bench.size(25)]),
-    Workload("padded-structs", lambda bench: [bench.program("padded_structs.cpp", "-O2"), bench.size(150)]),
-    Workload("undefined-tensors", lambda bench: [bench.program("undefined_tensors.c", "-O3"), bench.size(1000)]),
-    Workload("matrix-product", matrix_product),
+    Workload("xz", lambda bench: ["xz", "-T1", "-c", bench.text(100_000)], in_means=True),
+    Workload("zstd", zstd, in_means=True, recipe=msan.ZSTD),
+    Workload("sqlite3", sqlite, in_means=True),
+    Workload("python3", python, in_means=True),
+    Workload("perl", lambda bench: ["perl", str(PROGRAMS / "words.pl"), bench.size(40)], in_means=True),
+    containers("-O0", 5),
+    containers("-O2", 25),
     Workload(
-        "undefined-int8", lambda bench: [bench.program("undefined_int8.c", "-O3"), bench.size(500)], in_means=False
+        "padded-structs", lambda bench: [bench.program("padded_structs.cpp", "-O2"), bench.size(150)], in_means=True
     ),
-    Workload("idle", lambda bench: [bench.program("large_block.c", "-O2"), "1", "0"], in_means=False),
-    Workload("4GiB-sparse", lambda bench: [bench.program("large_block.c", "-O2"), "4096", "1"], in_means=False),
-    Workload("1GiB-written", lambda bench: [bench.program("large_block.c", "-O2"), "1024", "1024"], in_means=False),
-    Workload("torch", lambda bench: [bench.torch_python, str(PROGRAMS / "forward_pass.py")], in_means=False),
+    Workload("lua", lambda bench: ["lua5.4", str(PROGRAMS / "tables.lua"), bench.size(60)], recipe=msan.LUA),
+    Workload("bzip2", lambda bench: ["bzip2", "-c", bench.text(450_000)]),
+    own_c_program("undefined-tensors", "undefined_tensors.c", 1000),
+    own_c_program("undefined-int8", "undefined_int8.c", 500),
+    Workload("matrix-product", matrix_product),
+    Workload("idle", lambda bench: [bench.program("large_block.c", "-O2"), "1", "0"]),
+    Workload("4GiB-sparse", lambda bench: [bench.program("large_block.c", "-O2"), "4096", "1"]),
+    Workload("1GiB-written", lambda bench: [bench.program("large_block.c", "-O2"), "1024", "1024"]),
+    Workload("import-torch", lambda bench: [bench.torch_python, "-c", "import torch"]),
+    Workload("torch", lambda bench: [bench.torch_python, str(PROGRAMS / "forward_pass.py")]),
 ]

@@ -1,6 +1,5 @@
 """The tool's own back end, and its FMA on whole vectors, compute what the processor does."""
 
-import re
 from pathlib import Path
 
 import pytest
@@ -19,9 +18,9 @@ def program(tmp_path_factory):
     return compile_program(DRIVER, source, build="gcc-O2")
 
 
-@pytest.mark.parametrize("speculate", ["yes", "no"])
-def test_random_instructions_give_their_native_results(program, speculate):
-    run = run_tool(program, options=[f"--speculate={speculate}"])
+@pytest.mark.parametrize("option", ["--speculate=yes", "--speculate=no", "--hot-after=2"])
+def test_random_instructions_give_their_native_results(program, option):
+    run = run_tool(program, options=[option])
     run.assert_clean()
     assert run.stdout.splitlines() == run_command(program).stdout.splitlines()
 
@@ -37,8 +36,8 @@ def test_the_option_changes_the_back_end():
     """Otherwise the tests that compare findings with and without it would compare one back end with itself."""
     require_cpu("avx2", "fma", "bmi2", "abm")
 
-    def code_bytes(value):
-        log = run_tool("true", options=[f"--fast-code={value}", "--stats=yes"]).stderr
-        return int(re.search(r"transtab: new +[\d,]+ \([\d,]+ -> ([\d,]+)", log)[1].replace(",", ""))
+    def instructions_by_vex(value):
+        log = run_tool("true", options=[f"--fast-code={value}", "--trace-flags=00000001", "--trace-notbelow=0"]).stderr
+        return log.count("(%rbp)")
 
-    assert code_bytes("no") > 1.1 * code_bytes("yes")
+    assert instructions_by_vex("no") > 2 * instructions_by_vex("yes")

@@ -1,4 +1,7 @@
-"""The programs in cases/, also without speculation and fast code. A case gets one of the builds, or all with --slow."""
+"""The programs in cases/, also without speculation, without fast code, and with all code hot.
+
+A case gets one of the builds, or all with --slow.
+"""
 
 import re
 import zlib
@@ -70,6 +73,7 @@ class TestBugs:
         assert not missing_names(found[0].origin, header(case)), run.stderr
         assert list(map(essence, run_case(case, build, "--speculate=no").findings)) == list(map(essence, run.findings))
         assert without_pids(run_case(case, build, "--fast-code=no")) == without_pids(run)
+        assert without_pids(run_case(case, build, "--hot-after=1")) == without_pids(run)
 
     def test_a_wrong_names_line_fails(self, tmp_path):
         case = tmp_path / "wrong.c"
@@ -82,7 +86,7 @@ class TestBugs:
 class TestCorrectPrograms:
     @pytest.mark.parametrize(("case", "build"), list(builds_of(CASES)))
     def test_has_no_finding(self, case, build):
-        options = ["--speculate=yes", "--speculate=no"]
+        options = ["--speculate=yes", "--speculate=no", "--hot-after=1"]
         if header(case)["expect"] == "clean":  # these need precise rules, which must not depend on the back end
             options.append("--fast-code=no")
         for option in options:

@@ -115,6 +115,18 @@ def test_entries_that_match(tmp_path, entries):
     assert re.search(r"used_suppression: +6 (field|owner) .*known bugs é.supp:2\n", run.stderr)
 
 
+def test_a_source_file_of_the_c_library_matches(tmp_path):
+    """The core reads that library's lines only if a suppression needs them."""
+    source = tmp_path / "sorts.c"
+    source.write_text("""#include <stdlib.h>
+        static int compare(const void *a, const void *b) { return *(const int *)a - *(const int *)b; }
+        int main(void) { qsort(malloc(2 * sizeof(int)), 2, sizeof(int), compare); }""")
+    (tmp_path / "libc.supp").write_text(entry("sort", "Memcheck:Cond", "src:*sort.c"))
+    program = compile_program(source)
+    assert run_tool(program).findings
+    run_tool(program, options=[f"--suppressions={tmp_path}/libc.supp"]).assert_clean()
+
+
 def test_near_misses_match_nothing_and_are_listed(tmp_path):
     misses = {
         "kind": ["Memcheck:Cond", "fun:*look_up*"],

@@ -12,6 +12,8 @@
 #include "base/checks.h"
 #include "codegen/codegen.h"
 #include "events/bounds_events.h"
+#include "codegen/path_index.h"
+#include "codegen/profile.h"
 #include "events/direct_calls.h"
 #include "events/events.h"
 #include "events/heap.h"
@@ -22,6 +24,7 @@
 #include "hooks/hook_sites.h"
 #include "instrument/instrument.h"
 #include "instrument/speculation.h"
+#include "memory/object.h"
 #include "naming/naming.h"
 #include "origin/collect.h"
 #include "output/announce.h"
@@ -43,6 +46,8 @@ static Bool process_option(const HChar *option) {
         return True;
     if (VG_BOOL_CLO(option, "--fast-code", translate_makes_fast_code))
         return True;
+    if (VG_BINT_CLO(option, "--hot-after", profile_hot_after, 1, 1000000000))
+        return True;
     return limits_process_option(option) || pools_process_option(option) || heap_process_option(option) ||
            checks_process_option(option) || report_process_option(option);
 }
@@ -55,6 +60,7 @@ static void print_usage(void) {
      "    --strict=no|yes           yes excuses no use of undefined data that Memcheck reports [no]\n"
      "    --speculate=no|yes        no tracks every value: same findings, slower [yes]\n"
      "    --fast-code=no|yes        no leaves all code generation to VEX: same findings, slower [yes]\n"
+     "    --hot-after=<number>      runs of a block until it is compiled with its successors [3000]\n"
      "    --freelist-vol=<number>   bytes of freed blocks to keep from reuse [1048576]\n"
      "    --malloc-fill=<hexnumber> fill new blocks with this byte\n"
      "    --free-fill=<hexnumber>   fill freed blocks with this byte\n");
@@ -69,6 +75,10 @@ static Bool handle_request(ThreadId tid, UWord *arguments, UWord *result) {
     return annotations_handle_request(tid, arguments, result) || adapters_handle_request(tid, arguments, result) ||
            chunks_handle_request(tid, arguments, result) || bounds_handle_request(tid, arguments, result) ||
            report_handle_request(tid, arguments, result);
+}
+
+static Bool must_start_block(Addr ip) {
+    return hook_sites_has(ip) || direct_calls_start_at(ip) || region_awaits_return_to(ip);
 }
 
 static void post_clo_init(void) {
@@ -88,7 +98,7 @@ static void post_clo_init(void) {
     adapters_init();
     watched_objects_init();
     leaks_post_clo_init();
-    translate_init(hooks_scan_objects, hook_sites_has, &codegen);
+    translate_init(hooks_scan_objects, must_start_block, &codegen);
 }
 
 static void fini(Int exit_code) {
@@ -111,6 +121,7 @@ static void pre_clo_init(void) {
     VG_(needs_command_line_options)(process_option, print_usage, print_debug_usage);
     VG_(needs_client_requests)(handle_request);
     core_set_defaults();
+    core_extend_discards(path_index_discard);
     limits_init();
     client_init(SHADOW_CLIENT_LIMIT, shadow_mark_defined);
     arch_init();

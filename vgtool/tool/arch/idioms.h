@@ -18,4 +18,7 @@ Bool arch_pop_drops_slot(Addr ip);
 /* It writes a register before its load, yet can be run again from its start. */
 Bool arch_can_restart_after_write(Addr ip);
 
+/* A hint that the client will soon need some memory. */
+Bool arch_is_prefetch(Addr ip);
+
 #endif

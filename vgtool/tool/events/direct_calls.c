@@ -13,11 +13,16 @@
 #include "events/heap.h"
 #include "hooks/hook_sites.h"
 #include "instrument/instrument.h"
+#include "memory/blocks.h"
 #include "shadow/shadow.h"
 #include "shadow/thread.h"
 #include "vgcore/client.h"
+#include "vgcore/core.h"
 #include "vgcore/debuginfo.h"
 #include "vgcore/probe.h"
+
+/* What a program clears at once from this size on is a table or a tensor, which gains from huge pages. */
+enum { LARGE_FILL_BYTES = 4 << 20 };
 
 typedef enum {
     CALL_DONE,
@@ -146,6 +151,12 @@ static CallStatus run_memmove_checked(Call *call) {
     return call->arguments[2] <= call->arguments[3] ? run_memmove(call) : CALL_DECLINED;
 }
 
+/* Advice would split a mapping of the client's own in two, which mremap then refuses. */
+static Bool is_in_heap_block(Addr a, SizeT size) {
+    Object block;
+    return blocks_object_at(a, &block) && size <= block.start + block.size - a;
+}
+
 static CallStatus run_memset(Call *call) {
     Addr to = call->arguments[0];
     SizeT size = call->arguments[2];
@@ -154,8 +165,13 @@ static CallStatus run_memset(Call *call) {
     Bool may_be_invalid = check_is_on(CHECK_BOUNDS) && size != 0 && forbidden_clear_prefix(to, size) < size;
     if (may_be_invalid)
         bounds_check_range(call->tid, to, size, True);
+    Bool wants_huge_pages = size >= LARGE_FILL_BYTES && is_in_heap_block(to, size);
+    if (wants_huge_pages)
+        core_prefer_huge_pages(to, size);
     bytes_fill((void *)to, call->arguments[1], size);
     shadow_mark_defined(to, size);
+    if (wants_huge_pages)
+        shadow_prefer_huge_pages(to, size);
     if (may_be_invalid)
         bounds_undo_write(to, size);
     call->result = to;
@@ -210,6 +226,10 @@ void direct_calls_init(void) {
 
 Bool direct_calls_found_preload(void) {
     return VG_(sizeFM)(by_address) != 0;
+}
+
+Bool direct_calls_start_at(Addr ip) {
+    return VG_(lookupFM)(by_address, NULL, NULL, ip);
 }
 
 static Bool arguments_are_defined(const Thread *thread, const DirectCall *direct_call) {

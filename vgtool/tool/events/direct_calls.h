@@ -11,6 +11,9 @@ void direct_calls_init(void);
 /* Whether the client has loaded the preload. */
 Bool direct_calls_found_preload(void);
 
+/* Whether such a function starts at `ip`. */
+Bool direct_calls_start_at(Addr ip);
+
 /* Returns False unless the block starts such a function. `called` is the address that the client jumped to. */
 Bool direct_calls_replace_block(Superblock *block, Addr called);
 

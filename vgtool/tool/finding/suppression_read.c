@@ -8,6 +8,7 @@
 #include "base/checks.h"
 #include "finding/sink.h"
 #include "vgcore/output.h"
+#include "vgcore/debuginfo.h"
 
 enum { MAX_FILE_MIB = 64 };
 
@@ -170,6 +171,8 @@ static Bool parse_line(const HChar *text, SuppressionLine *line) {
         if (!string_starts_with(text, line_prefixes[kind]))
             continue;
         *line = (SuppressionLine){kind, skip_spaces(text + VG_(strlen)(line_prefixes[kind])), 0};
+        if (kind == LINE_SOURCE)
+            core_read_all_lines();
         HChar *colon = kind == LINE_SOURCE ? VG_(strchr)(line->pattern, ':') : NULL;
         if (colon != NULL) {
             *colon = '\0';

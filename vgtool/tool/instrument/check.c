@@ -53,6 +53,13 @@ void check_address(Superblock *block, IRExpr *atom) {
     track_sync(block);
 }
 
+IRExpr *check_target_of(const Superblock *block, const IRStmt *exit) {
+    const Temporary *condition = block_temporary(block, exit->Ist.Exit.guard);
+    const IRExpr *test = condition != NULL ? condition->definition : NULL;
+    return test != NULL && test->tag == Iex_Binop && test->Iex.Binop.op == CHECK_TARGET_DIFFERS ? test->Iex.Binop.arg1
+                                                                                                : NULL;
+}
+
 static Addr address_after_exit(const Superblock *block) {
     for (Int i = block->index + 1; i < block->in->stmts_used; i++) {
         const IRStmt *statement = block->in->stmts[i];

@@ -43,7 +43,9 @@ static void instrument_definition(Superblock *block, IRStmt *statement) {
 
 static void instrument_put(Superblock *block, IRStmt *statement) {
     Int offset = statement->Ist.Put.offset;
-    if (offset == ARCH_SP) {
+    if (offset >= ARCH_STATE_BYTES) {
+        emit(block, statement); /* to a word of the tool's own, as for a prefetch */
+    } else if (offset == ARCH_SP) {
         stack_on_write(block, statement);
     } else {
         if (offset < ARCH_FLAGS || offset >= ARCH_FLAGS + ARCH_FLAGS_BYTES)
@@ -61,12 +63,10 @@ static Bool is_in_last_instruction(const Superblock *block) {
     return True;
 }
 
-/* VEX gives a hint with each call and each return. */
 static void instrument_hint(Superblock *block) {
-    Bool ends_block = is_in_last_instruction(block);
-    if (ends_block)
+    if (is_in_last_instruction(block))
         check_address(block, block->in->next);
-    if (ends_block && block->in->jumpkind == Ijk_Ret)
+    if (block_hint_is_return(block, block->index))
         stack_on_return(block);
     else
         stack_on_call(block);
@@ -102,8 +102,14 @@ static void instrument_effect(Superblock *block, IRStmt *statement) {
 }
 
 static void instrument_exit(Superblock *block, IRStmt *statement) {
-    stack_before_exit(block);
-    check_branch(block, statement);
+    IRExpr *target = check_target_of(block, statement);
+    if (target != NULL) {
+        check_address(block, target);
+        stack_before_other_target(block);
+    } else {
+        stack_before_exit(block);
+        check_branch(block, statement);
+    }
     track_sync(block);
     emit(block, statement);
 }

@@ -45,6 +45,10 @@ Bool speculation_can_restart(const Superblock *block) {
     return !block->instruction_has_effect || arch_can_restart_after_write(block->ip);
 }
 
+Bool speculation_has_failed_at(Addr ip) {
+    return !speculation_enabled || correction_at(ip) != NULL;
+}
+
 IRStmt *speculation_emit_guard(Superblock *block, GuardKind kind, IRExpr *undefined) {
     tl_assert(block->ip < ARCH_ADDRESS_LIMIT);
     ULong target =

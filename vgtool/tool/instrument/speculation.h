@@ -20,6 +20,9 @@ LoadSpeculation speculation_for_loads(Addr ip);
 /* The registers that a block which starts at `ip` has found undefined. */
 RegisterSet speculation_undefined_registers(Addr ip);
 
+/* Whether the instruction at `ip` has met undefined data, or is not assumed to be free of it. */
+Bool speculation_has_failed_at(Addr ip);
+
 typedef enum { GUARD_REGISTERS, GUARD_LOADS, GUARD_ONE_LOAD } GuardKind;
 
 /* Whether a guard may stand at the statement at hand. */

@@ -157,6 +157,15 @@ void stack_before_exit(Superblock *block) {
         mark_zone(block);
 }
 
+/* A call or a return ends the activation's use of the red zone. A jump may be a tail call. */
+void stack_before_other_target(Superblock *block) {
+    for (Int i = block->index; i < block->in->stmts_used && block->in->stmts[i]->tag != Ist_IMark; i++)
+        if (block->in->stmts[i]->tag == Ist_AbiHint)
+            return;
+    stack.popped = 0;
+    stack_before_exit(block);
+}
+
 void stack_mark_slot(Superblock *block, Sum at) {
     mark_fresh(block, at, sizeof(Addr));
 }

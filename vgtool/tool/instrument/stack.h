@@ -33,6 +33,9 @@ void stack_note_access(Superblock *block, const IRExpr *address);
 void stack_note_escape(const Superblock *block, const IRExpr *data);
 void stack_before_exit(Superblock *block);
 
+/* Before the exit that an indirect jump takes if it is not going where the block expects. */
+void stack_before_other_target(Superblock *block);
+
 /* Of the instruction at hand, so far. */
 Long stack_moved_by_instruction(void);
 Bool stack_is_pushing(void);

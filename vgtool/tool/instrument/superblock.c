@@ -93,6 +93,13 @@ void block_analyse(Superblock *block) {
     block->units_used |= block->units_read;
 }
 
+/* A call has stored its return address by then. */
+Bool block_hint_is_return(const Superblock *block, Int index) {
+    while (block->in->stmts[index]->tag != Ist_IMark && block->in->stmts[index]->tag != Ist_Store)
+        index--;
+    return block->in->stmts[index]->tag == Ist_IMark;
+}
+
 IRDirty *emit_call(Superblock *block, const HChar *name, void *function, IRExpr **arguments) {
     IRDirty *call = unsafeIRDirty_0_N(0, name, VG_(fnptr_to_fnentry)(function), arguments);
     emit(block, IRStmt_Dirty(call));

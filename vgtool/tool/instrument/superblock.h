@@ -54,6 +54,10 @@ typedef struct {
 /* Fills in each temporary's `definition`, `sum` and `from_sp`, and the units that the block uses. */
 void block_analyse(Superblock *block);
 
+/* VEX gives an Ist_AbiHint with each call and each return, either of which may lie in the middle of a block. Tells
+   them apart, for the hint at `index`. */
+Bool block_hint_is_return(const Superblock *block, Int index);
+
 static inline Temporary *block_record(const Superblock *block, IRTemp temporary) {
     return &block->temporaries[temporary == block->scratch ? block->in->tyenv->types_used : (Int)temporary];
 }

@@ -6,6 +6,7 @@
 #include "pub_tool_vki.h"
 
 #include "memory/bounds.h"
+#include "shadow/shadow.h"
 #include "vgcore/core.h"
 
 enum {
@@ -72,6 +73,9 @@ static Slab *blank_slab(void) {
         Addr arena = core_map_client_heap(ARENA_BYTES);
         if (arena == 0 || (arena + ARENA_BYTES) / SLAB_BYTES >= N_SLAB_PLACES)
             return NULL;
+        /* Slabs are used up in order, so a heap that has outgrown one arena wastes little on huge pages. */
+        if (arena_end != 0)
+            shadow_prefer_huge_pages(arena, ARENA_BYTES);
         /* Vector code reads a little past both ends of a block. */
         next = VG_ROUNDUP(arena + 1, SLAB_BYTES);
         arena_end = arena + ARENA_BYTES - 1;
@@ -116,6 +120,13 @@ static inline Cell cell_of(const Slab *slab, UInt index) {
     return (Cell){&slab->records[index], slab->start + index * slab->cell_bytes, slab->cell_bytes};
 }
 
+/* A free cell has waited in the quarantine, and has left the processor's cache meanwhile. */
+static inline void prefetch(Cell cell) {
+    __builtin_prefetch(cell.record, 1);
+    __builtin_prefetch((const void *)cell.start, 1);
+    __builtin_prefetch(shadow_bits(cell.start), 1);
+}
+
 Bool slabs_take(SizeT size, SizeT slack, SizeT alignment, Cell *cell) {
     UInt cell_bytes;
     UInt size_class = class_of(VG_ROUNDUP(size + slack, alignment), &cell_bytes);
@@ -127,6 +138,8 @@ Bool slabs_take(SizeT size, SizeT slack, SizeT alignment, Cell *cell) {
     *cell = cell_of(slab, slab->free_cells[--slab->n_free]);
     if (slab->n_free == 0)
         detach(slab);
+    else
+        prefetch(cell_of(slab, slab->free_cells[slab->n_free - 1]));
     return True;
 }
 

@@ -144,6 +144,11 @@ void shadow_mark_fresh(Addr a, SizeT size) {
     void_origins(a, size);
 }
 
+void shadow_prefer_huge_pages(Addr a, SizeT size) {
+    core_prefer_huge_pages(a, size);
+    core_prefer_huge_pages((Addr)shadow_bits(a), size);
+}
+
 SizeT shadow_defined_prefix(Addr a, SizeT size) {
     return prefix_of(shadow_bits(a), size, 0);
 }

@@ -24,6 +24,7 @@ typedef struct {
     const struct Segment *checkpoint; /* the steps that are owed if a fault or a failed guard ends the block now */
     ULong signal_token;
     ULong scratch;
+    ULong prefetched[8]; /* written for the client's prefetch instructions, and never read */
 } ThreadWords;
 
 #define THREAD_WORD(field) (ARCH_STATE_BYTES + (Int) __builtin_offsetof(ThreadWords, field))

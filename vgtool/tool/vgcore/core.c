@@ -126,7 +126,7 @@ void core_release_pages(Addr start, SizeT size) {
 }
 
 void core_prefer_huge_pages(Addr start, SizeT size) {
-    advise(start, size, LINUX_MADV_HUGEPAGE);
+    advise(VG_PGROUNDDN(start), VG_PGROUNDUP(start + size) - VG_PGROUNDDN(start), LINUX_MADV_HUGEPAGE);
 }
 
 Int core_filled_file(UChar byte, SizeT size) {
@@ -165,11 +165,23 @@ void core_observe_discards(void (*observer)(Addr start, SizeT size)) {
     on_discard = observer;
 }
 
+static void (*discard_others)(Addr start, SizeT size);
+
+void core_extend_discards(void (*discard)(Addr start, SizeT size)) {
+    discard_others = discard;
+}
+
 void __wrap_vgPlain_discard_translations(Addr start, ULong size, const HChar *who) {
     __real_vgPlain_discard_translations(start, size, who);
+    discard_others(start, size);
     on_discard(start, size);
 }
 
 void core_discard_translations(Addr start, SizeT size) {
     __real_vgPlain_discard_translations(start, size, "undefgrind");
+    discard_others(start, size);
+}
+
+void core_discard_first_blocks(Addr ip) {
+    __real_vgPlain_discard_translations(ip, 1, "undefgrind");
 }

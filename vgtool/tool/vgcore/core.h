@@ -41,4 +41,9 @@ void core_observe_discards(void (*observer)(Addr start, SizeT size));
    Safe in generated code too: the running translation goes on to its end. */
 void core_discard_translations(Addr start, SizeT size);
 
+/* A superblock from vgcore/decode.h holds more code than the core knows of. `discard` is called at every discard, and
+   passes the entry of each such superblock that holds some of the range to core_discard_first_blocks. */
+void core_extend_discards(void (*discard)(Addr start, SizeT size));
+void core_discard_first_blocks(Addr ip);
+
 #endif

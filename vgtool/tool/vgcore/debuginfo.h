@@ -47,4 +47,7 @@ const HChar *core_demangle(const HChar *name);
 /* The function's name as suppressions have it, which is mangled, or NULL. Valid until the next call. */
 const HChar *core_mangled_name(DiEpoch epoch, Addr ip);
 
+/* The core skips the source lines of the C library, unless this is called before the client starts, or under -v. */
+void core_read_all_lines(void);
+
 #endif

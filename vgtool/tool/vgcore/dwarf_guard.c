@@ -8,8 +8,11 @@
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_libcprint.h"
 #include "pub_tool_libcsetjmp.h"
+#include "pub_tool_options.h"
 #include "pub_tool_vki.h"
 
+#include "base/buffer.h"
+#include "vgcore/debuginfo.h"
 #include "vgcore/private.h"
 
 enum { LARGEST_PLAUSIBLE_BYTES = 1 << 30 };
@@ -51,9 +54,24 @@ static void end_reading(void) {
     reading = False;
 }
 
+static Bool needs_all_lines;
+
+void core_read_all_lines(void) {
+    needs_all_lines = True;
+}
+
+/* Distributions install the C library's debug information with Valgrind, and reading it is half of the start-up. */
+static Bool wants_lines_of(const DebugInfo *object) {
+    const HChar *soname = VG_(DebugInfo_get_soname)(object);
+    return needs_all_lines || VG_(clo_verbosity) > 1 ||
+           !(string_equals(soname, "libc.so.6") || string_equals(soname, "libm.so.6"));
+}
+
 void __wrap_vgModuleLocal_read_debuginfo_dwarf3(DebugInfo *object, CoreSection info, CoreSection types,
                                                 CoreSection abbreviations, CoreSection lines, CoreSection strings,
                                                 CoreSection alt_strings, CoreSection line_strings) {
+    if (!wants_lines_of(object))
+        return;
     begin_reading();
     if (VG_MINIMAL_SETJMP(escape) == 0)
         __real_vgModuleLocal_read_debuginfo_dwarf3(object, info, types, abbreviations, lines, strings, alt_strings,

@@ -159,6 +159,29 @@ Bool VG_(is_soname_ld_so)(const HChar *soname);
 extern UChar VG_(tt_fast)[];
 WRAPPED(void, vgPlain_discard_translations, (Addr start, ULong size, const HChar *who));
 
+/* pub_core_gdbserver.h and m_gdbserver/target.h */
+Bool VG_(has_gdbserver_breakpoint)(Addr ip);
+Bool valgrind_single_stepping(void);
+
+/* VEX's guest_generic_bb_to_IR.h */
+typedef struct {
+    UInt length;
+    enum { CORE_DECODE_STOP = 0x10 } next;
+    enum { CORE_HINT_NONE = 0x20 } hint;
+    IRJumpKind jump;
+} CoreDecoded;
+typedef CoreDecoded (*CoreDecoder)(IRSB *block, const UChar *code, Long offset, Addr ip, VexArch arch,
+                                   const VexArchInfo *arch_info, const VexAbiInfo *abi, VexEndness endness,
+                                   Bool tells_of_unknown);
+typedef UInt (*CoreSelfCheck)(void *closure, VexRegisterUpdates *updates, const VexGuestExtents *extents);
+WRAPPED(IRSB *, bb_to_IR,
+        (VexGuestExtents * extents, UInt *n_self_checks, UInt *n_instructions, UShort *n_jumps, UShort *n_branches,
+         VexRegisterUpdates *updates, void *closure, CoreDecoder decode, const UChar *code, Addr entry,
+         Bool (*may_chase)(void *closure, Addr ip), VexEndness endness, Bool tells_of_unknown, VexArch arch,
+         const VexArchInfo *arch_info, const VexAbiInfo *abi, IRType word, CoreSelfCheck needs_self_check,
+         Bool (*preamble)(void *closure, IRSB *block), Int discard_start_offset, Int discard_bytes_offset,
+         Int ip_offset, Int ip_bytes));
+
 /* VEX's libvex.h, libvex_ir.h, main_globals.h, ir_opt.h and host_generic_maddf.h */
 extern VexControl vex_control;
 WRAPPED(VexTranslateResult, LibVEX_Translate, (VexTranslateArgs * arguments));

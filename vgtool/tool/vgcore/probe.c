@@ -18,9 +18,14 @@ typedef void (*AnyFunction)(void);
 
 /* The handlers that the core believes to be installed. */
 static FaultHandler segv_handler, bus_handler;
+static FaultPreparer prepare_fault;
 
 static VG_MINIMAL_JMP_BUF(escape);
 static volatile Bool in_call;
+
+void probe_set_fault_preparer(FaultPreparer preparer) {
+    prepare_fault = preparer;
+}
 
 Bool probe_write(Addr a, SizeT size) {
     for (Addr end = a + size; a < end; a = VG_PGROUNDDN(a) + VKI_PAGE_SIZE) {
@@ -60,10 +65,14 @@ static Addr resume_address(Addr ip) {
 static void on_fault(Int signal, vki_siginfo_t *info, struct vki_ucontext *context) {
     Addr resume = resume_address(PROBE_IP(context));
     Bool is_from_kernel = resume != 0 && info->si_code > 0;
-    if (is_from_kernel)
+    if (is_from_kernel) {
         PROBE_IP(context) = resume;
-    else
-        (signal == VKI_SIGSEGV ? segv_handler : bus_handler)(signal, info, context);
+        return;
+    }
+    FaultUndo undo = prepare_fault != NULL && info->si_code > 0 ? prepare_fault(context) : (FaultUndo){0};
+    (signal == VKI_SIGSEGV ? segv_handler : bus_handler)(signal, info, context);
+    if (undo.word != NULL)
+        *undo.word = undo.value;
 }
 
 /* Puts on_fault in front of the core's handlers. The core checks that it gets its own back as the old one. */

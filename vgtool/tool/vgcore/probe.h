@@ -41,4 +41,14 @@ Bool probe_write(Addr a, SizeT size);
    result is False. */
 Bool probe_call(Bool (*read)(void *argument), void *argument);
 
+/* A word to put back if the core deals with a fault by itself, as by growing the stack. `word` may be NULL. */
+typedef struct {
+    UWord *word;
+    UWord value;
+} FaultUndo;
+
+/* Runs at each fault that is not a probe's, before the core's handler does. */
+typedef FaultUndo (*FaultPreparer)(const struct vki_ucontext *context);
+void probe_set_fault_preparer(FaultPreparer preparer);
+
 #endif

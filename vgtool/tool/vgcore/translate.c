@@ -28,6 +28,7 @@ void translate_init(void (*before_each)(void), Bool (*must_start_block)(Addr ip)
     prepare = before_each;
     starts_block = must_start_block;
     generator = own;
+    probe_set_fault_preparer(own->prepare_fault);
     /* A guard restarts its instruction, so every register must be current at each load. */
     if (VG_(clo_vex_control).iropt_register_updates_default < VexRegUpdAllregsAtMemAccess)
         VG_(clo_vex_control).iropt_register_updates_default = VexRegUpdAllregsAtMemAccess;
@@ -37,6 +38,10 @@ void translate_init(void (*before_each)(void), Bool (*must_start_block)(Addr ip)
 
 Bool translate_is_unredirected(void) {
     return current.asked->disp_cp_xindir == NULL;
+}
+
+void translate_optimise_less(void) {
+    vex_control.iropt_level = VG_MIN(vex_control.iropt_level, 1);
 }
 
 static Bool allows_chase(void *closure, Addr ip) {
@@ -63,6 +68,7 @@ static IRSB *instrument_and_compile(void *closure, IRSB *block, const VexGuestLa
                                     const VexGuestExtents *extents, const VexArchInfo *host, IRType guest_word,
                                     IRType host_word) {
     block = current.asked->instrument1(closure, block, layout, extents, host, guest_word, host_word);
+    block = generator->finish(block);
     const VgCallbackClosure *addresses = closure;
     Addr entry_ip = addresses->nraddr;
     if (!translate_is_unredirected() && !current.asked->addProfInc && current.asked->instrument2 == NULL)
@@ -98,7 +104,14 @@ VexTranslateResult __wrap_LibVEX_Translate(VexTranslateArgs *asked) {
     arguments.chase_into_ok = allows_chase;
     if (current.is_fast)
         arguments.instrument1 = instrument_and_compile;
+    Bool builds = current.is_fast && !translate_is_unredirected() && !starts_block(asked->guest_bytes_addr);
+    decode_set_builder(builds ? generator->build : NULL);
+    Int usual_level = vex_control.iropt_level;
     VexTranslateResult result = __real_LibVEX_Translate(&arguments);
+    vex_control.iropt_level = usual_level;
+    decode_set_builder(NULL);
+    if (builds)
+        generator->end(current.code == NULL);
     if (result.status == VexTransOutputFull)
         result = translate_shorter(&arguments);
     if (current.code != NULL) {

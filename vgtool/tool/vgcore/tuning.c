@@ -4,8 +4,8 @@
 #include "vgcore/core.h"
 #include "vgcore/private.h"
 
-/* The core's mappings for itself that are this large hold translated code or large tables. */
-enum { CODE_SECTOR_MIN_BYTES = 16 << 20 };
+/* The core maps this much for itself before any program has started. Huge pages there would only waste memory. */
+enum { START_UP_BYTES = 24 << 20 };
 
 /* The core tries every redirection on every symbol, and measures both strings each time. */
 Bool __wrap_vgPlain_string_match(const HChar *pattern, const HChar *text) {
@@ -15,10 +15,12 @@ Bool __wrap_vgPlain_string_match(const HChar *pattern, const HChar *text) {
     return __real_vgPlain_string_match(pattern, text);
 }
 
-/* A large program runs a hundred megabytes of translations, and misses the instruction TLB all the time. */
+/* A large program has hundreds of megabytes of translations, tables and records, and misses the TLB all the time. */
 SysRes __wrap_vgPlain_am_mmap_anon_float_valgrind(SizeT size) {
     SysRes result = __real_vgPlain_am_mmap_anon_float_valgrind(size);
-    if (size >= CODE_SECTOR_MIN_BYTES && !sr_isError(result))
+    static SizeT mapped_bytes;
+    mapped_bytes += size;
+    if (mapped_bytes > START_UP_BYTES && !sr_isError(result))
         core_prefer_huge_pages(sr_Res(result), size);
     return result;
 }

@@ -43,6 +43,12 @@ Bool arch_follows_call(Addr a) {
     return code[sizeof code - 5] == CALL_DIRECT;
 }
 
+Bool arch_is_prefetch(Addr ip) {
+    const UChar *code = (const UChar *)ip;
+    code += code[0] >> 4 == 4; /* a REX prefix */
+    return code[0] == 0x0F && (code[1] == 0x18 || code[1] == 0x0D) && code[2] >> 6 != 3 && (code[2] >> 3 & 7) < 4;
+}
+
 /* The length of a push or pop of a register that a callee must save, or 0. */
 static UInt saved_register_length(const UChar *code, UChar opcode) {
     if (code[0] == opcode + RBX || code[0] == opcode + RBP)

@@ -5,6 +5,8 @@
 #include "codegen/amd64/allocate.h"
 #include "codegen/amd64/exits.h"
 #include "codegen/amd64/lower.h"
+#include "codegen/amd64/recovery.h"
+#include "codegen/path.h"
 
 static Bool probe_host(void) {
     UInt a;
@@ -25,9 +27,16 @@ Bool backend_suits_host(const VexArchInfo *host) {
 }
 
 const UChar *backend_compile(const IRSB *block, const VexTranslateArgs *arguments, Addr entry_ip, UInt *size) {
+    code.recovers = path_is_hot();
     if (!lower_block(block))
         return NULL;
     encode_begin();
     exits_begin(arguments, entry_ip);
-    return allocate_and_encode() ? encode_finish(size) : NULL;
+    if (code.recovers)
+        recovery_begin();
+    if (!allocate_and_encode())
+        return NULL;
+    if (code.recovers)
+        recovery_end();
+    return encode_finish(size);
 }

@@ -7,6 +7,8 @@
 
 #include "libvex_ir.h"
 
+#include "arch/arch.h"
+
 /* 0 is none. The next 32 are the machine's integer and vector registers, in the order of their encoding. */
 typedef UShort Reg;
 
@@ -72,17 +74,20 @@ typedef enum {
     KIND_PLAIN,
     KIND_CONSTANT, /* `out` becomes `immediate`, and the flags stay */
     KIND_SET_IP,   /* to `rm`, or else to `immediate` */
-    KIND_EXIT,     /* to the same, if `condition` holds */
+    KIND_NOTE_IP,  /* it is `immediate` from here on, but is stored only after a fault */
+    KIND_EXIT,     /* to `rm` or `immediate`, if `condition` holds */
     KIND_CALL,     /* of `immediate`, if `condition` holds */
 } InstructionKind;
 
-enum { CALL_MOST_ARGUMENTS = 6 };
+enum { MOST_OPERANDS = 6 };
 
+/* The arguments of a call, or the words of the flags that a side exit stores. */
 typedef struct {
     UInt count;
-    Reg registers[CALL_MOST_ARGUMENTS]; /* REG_NONE for a constant */
-    ULong constants[CALL_MOST_ARGUMENTS];
-} Arguments;
+    UChar bytes[MOST_OPERANDS];   /* of a word of the flags, before it is widened; 0 if it is not stored */
+    Reg registers[MOST_OPERANDS]; /* REG_NONE for a constant */
+    ULong constants[MOST_OPERANDS];
+} Operands;
 
 typedef struct {
     Opcode opcode;
@@ -94,10 +99,8 @@ typedef struct {
     Reg reg, rm, vvvv;
     Address address;
     Long immediate;
-    union {
-        IRJumpKind jump;
-        const Arguments *arguments;
-    };
+    IRJumpKind jump;
+    const Operands *operands; /* or NULL */
 } HostInstruction;
 
 enum { CODE_MOST_INSTRUCTIONS = 4096 };
@@ -112,7 +115,7 @@ extern struct Code {
     Virtual registers[REG_VIRTUAL + CODE_MOST_INSTRUCTIONS];
     UInt n_instructions;
     UInt n_registers;
-    Addr highest_ip; /* of the guest's code in the block */
+    Bool recovers; /* it leaves some of the guest state to codegen/amd64/recovery.h */
     Bool has_wide_vectors;
     Bool has_failed; /* the block has something that cannot be compiled here */
 } code;
@@ -123,6 +126,22 @@ static inline Bool fits_32(Long value) {
 
 static inline Address state_address(Int offset) {
     return (Address){.base = REG_STATE, .displacement = offset};
+}
+
+enum { N_GUEST_INTEGERS = 16 };
+
+static inline Int guest_integer_offset(UInt number) {
+    return ARCH_OFFSET(RAX) + 8 * (Int)number;
+}
+
+/* Whether the instruction accesses memory other than the guest state. */
+static inline Bool may_fault(const HostInstruction *instruction) {
+    return instruction->in_memory && instruction->address.base != REG_STATE && (instruction->opcode & ~WIDE) != 0x8D;
+}
+
+/* For 1, 2 or 4 bytes. */
+static inline Opcode zero_extension(UInt bytes) {
+    return bytes == 4 ? 0x8B : bytes == 2 ? 0xB7 | MAP_0F : 0xB6 | MAP_0F | BYTE_REGISTERS;
 }
 
 static inline Opcode vector_size(UInt bytes) {

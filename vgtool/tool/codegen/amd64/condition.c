@@ -27,16 +27,9 @@ HostCondition condition_of_op(IROp op) {
     }
 }
 
-static const IRExpr *pending_unary(const IRExpr *atom, IROp first, IROp last) {
-    const IRExpr *operation = value_pending(atom);
-    Bool matches = operation != NULL && operation->tag == Iex_Unop && operation->Iex.Unop.op >= first &&
-                   operation->Iex.Unop.op <= last;
-    return matches ? operation->Iex.Unop.arg : NULL;
-}
-
 /* What a value that is used once was widened from, with zeros; or the value. */
 static const IRExpr *unwidened(const IRExpr *atom) {
-    const IRExpr *narrow = value_is_used_once(atom) ? pending_unary(atom, Iop_8Uto16, Iop_32Uto64) : NULL;
+    const IRExpr *narrow = value_is_used_once(atom) ? value_pending_unary(atom, Iop_8Uto16, Iop_32Uto64) : NULL;
     return narrow != NULL ? narrow : atom;
 }
 
@@ -89,11 +82,11 @@ static HostCondition condition_of(const IRExpr *atom, Bool is_only_use) {
         return lower_comparison(operation, is_only_use);
     if (operation != NULL && operation->tag == Iex_RdTmp)
         return condition_of(operation, is_only_use);
-    const IRExpr *inner = pending_unary(atom, Iop_Not1, Iop_Not1);
+    const IRExpr *inner = value_pending_unary(atom, Iop_Not1, Iop_Not1);
     if (inner != NULL)
         return condition_of(inner, is_only_use) ^ 1;
     /* Bit 0 of a word, or the word that a condition was widened to. */
-    inner = pending_unary(atom, Iop_32to1, Iop_1Uto64);
+    inner = value_pending_unary(atom, Iop_32to1, Iop_1Uto64);
     if (inner != NULL)
         return condition_of(inner, is_only_use);
     code_add((HostInstruction){sized(0xF7, 1) | IMMEDIATE_8, .rm = value_of(atom), .immediate = 1});

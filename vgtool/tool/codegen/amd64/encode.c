@@ -3,7 +3,7 @@
 #include "base/bytes.h"
 #include "pub_tool_libcassert.h"
 
-enum { SECTION_BYTES = 24000, MARGIN_BYTES = 64, MOST_JUMPS = 1024 };
+enum { SECTION_BYTES = ENCODE_MOST_BYTES / 2, MARGIN_BYTES = 64, MOST_JUMPS = 1024 };
 
 static UChar hot[2 * (SECTION_BYTES + MARGIN_BYTES)];
 static UChar cold[SECTION_BYTES + MARGIN_BYTES];
@@ -145,17 +145,21 @@ void encode_store(Address to, Reg from, UInt bytes) {
     encode_plain(&(HostInstruction){opcode, .in_memory = True, .reg = from, .address = to});
 }
 
+void encode_distance(Label end, Label target) {
+    if (n_jumps == MOST_JUMPS) {
+        is_too_long = True;
+        return;
+    }
+    jumps[n_jumps].end = end;
+    jumps[n_jumps++].target = target;
+}
+
 void encode_jump(HostCondition condition, Label target) {
     if (condition == CONDITION_ALWAYS)
         encode_bytes(0xE9, 5);
     else
         encode_bytes(0x0F | (0x80 + condition) << 8, 6);
-    if (n_jumps == MOST_JUMPS) {
-        is_too_long = True;
-        return;
-    }
-    jumps[n_jumps].end = encode_here(current);
-    jumps[n_jumps++].target = target;
+    encode_distance(encode_here(current), target);
 }
 
 Label encode_skip(HostCondition condition) {

@@ -12,6 +12,8 @@ typedef struct {
     UInt offset;
 } Label;
 
+enum { ENCODE_MOST_BYTES = 48000 };
+
 void encode_begin(void);
 
 /* Returns NULL if the code is too long. */
@@ -28,6 +30,9 @@ void encode_constant(Reg to, ULong value);
 void encode_move(Reg to, Reg from, UInt bytes);
 void encode_load(Reg to, Address from, UInt bytes);
 void encode_store(Address to, Reg from, UInt bytes);
+
+/* Makes the 4 bytes before `end` hold the distance from there to `target`. */
+void encode_distance(Label end, Label target);
 
 void encode_jump(HostCondition condition, Label target);
 

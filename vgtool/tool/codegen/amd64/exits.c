@@ -6,8 +6,9 @@
 #include "vgcore/translate.h"
 
 static const VexTranslateArgs *core;
+static Addr own_ip;
 static Addr stored_ip; /* what the guest state holds, or 0 */
-static Label guard_tail;
+static Label slice_end, guard_tail;
 static Bool has_guard_tail;
 
 UInt exits_code_for(IRJumpKind jump) {
@@ -33,17 +34,22 @@ UInt exits_code_for(IRJumpKind jump) {
     }
 }
 
-/* The core skips these 8 bytes on a jump forward. They count down the thread's time slice. */
 void exits_begin(const VexTranslateArgs *arguments, Addr entry_ip) {
-    _Static_assert(__builtin_offsetof(VexGuestAMD64State, host_EvC_FAILADDR) == 0, "the jump is 3 bytes");
+    _Static_assert(__builtin_offsetof(VexGuestAMD64State, host_EvC_FAILADDR) == 0 && ARCH_SLICE_COUNTER == 8, "as in the entry's code");
     core = arguments;
-    stored_ip = entry_ip;
+    own_ip = stored_ip = entry_ip;
     has_guard_tail = False;
-    Address counter = state_address(ARCH_SLICE_COUNTER);
-    encode_plain(&(HostInstruction){0xFF | DIGIT(1), .in_memory = True, .address = counter});
-    Label skip = encode_skip(CONDITION_SIGN ^ 1);
+    encode_bytes(EXITS_ENTRY_CODE, EXITS_ENTRY_BYTES);
+    encode_switch(SECTION_COLD);
+    slice_end = encode_here(SECTION_COLD);
     encode_plain(&(HostInstruction){0xFF | DIGIT(4), .in_memory = True, .address = state_address(0)});
-    encode_land(skip);
+    encode_switch(SECTION_HOT);
+}
+
+/* Does the work of the next translation's first bytes, but with a branch that is not taken. */
+static void encode_slice_test(void) {
+    encode_plain(&(HostInstruction){0xFF | DIGIT(1), .in_memory = True, .address = state_address(ARCH_SLICE_COUNTER)});
+    encode_jump(CONDITION_SIGN, slice_end);
 }
 
 /* Writes only as much as changes. */
@@ -91,11 +97,13 @@ void exits_encode_call(Addr function) {
     transfer(DIGIT(2), (const void *)function);
 }
 
-/* The core finds these 13 bytes by their return address, and rewrites them into a jump. */
+/* Every loop has a jump that does not go forward, so the others need not test the time slice. */
 static void encode_chain(Addr target) {
+    if (target <= own_ip)
+        encode_slice_test();
+    /* The core finds these 13 bytes by their return address, and rewrites them into a jump. */
     encode_bytes(0xBB49, 2);
-    encode_bytes((Addr)(target > code.highest_ip ? core->disp_cp_chain_me_to_fastEP : core->disp_cp_chain_me_to_slowEP),
-                 8);
+    encode_bytes((Addr)core->disp_cp_chain_me_to_fastEP, 8);
     encode_bytes(0xD3FF41, 3);
 }
 
@@ -110,7 +118,10 @@ static void encode_lookup(Reg target) {
     encode_plain(&(HostInstruction){0x3B | WIDE, .in_memory = True, .reg = target, .address = set});
     Label miss = encode_skip(CONDITION_NOT_EQUAL);
     set.displacement += sizeof(Addr);
-    encode_plain(&(HostInstruction){0xFF | DIGIT(4), .in_memory = True, .address = set});
+    encode_load(REG_RAX, set, sizeof(Addr));
+    encode_plain(&(HostInstruction){0x83 | WIDE | IMMEDIATE_8, .rm = REG_RAX, .immediate = EXITS_ENTRY_BYTES});
+    encode_slice_test();
+    encode_plain(&(HostInstruction){0xFF | DIGIT(4), .rm = REG_RAX});
     encode_land(miss);
 }
 
@@ -146,16 +157,5 @@ static void encode_guard_exit(const HostInstruction *exit) {
 }
 
 void exits_encode_exit(const HostInstruction *exit) {
-    if (exit->condition == CONDITION_ALWAYS) {
-        encode_leave(exit);
-    } else if (exit->jump == Ijk_Boring) {
-        Label skip = encode_skip(exit->condition ^ 1);
-        encode_leave(exit);
-        encode_land(skip);
-    } else {
-        encode_jump(exit->condition, encode_here(SECTION_COLD));
-        encode_switch(SECTION_COLD);
-        (exit->jump == Ijk_InvalICache ? encode_guard_exit : encode_leave)(exit);
-        encode_switch(SECTION_HOT);
-    }
+    (exit->condition != CONDITION_ALWAYS && exit->jump == Ijk_InvalICache ? encode_guard_exit : encode_leave)(exit);
 }

@@ -1,12 +1,25 @@
 #include "codegen/amd64/flags.h"
 
-#include "arch/arch.h"
+enum { ALL_WORDS = (1 << FLAGS_N_WORDS) - 1, MOST_POINTS = 64 };
 
-/* Bit i stands for word i of the record. */
-enum { ALL_WORDS = 15 };
+typedef struct {
+    Addr ip;
+    UInt dead;
+} FlagsPoint;
 
-static UInt word_at(Int offset) {
-    return offset >= ARCH_FLAGS && offset < ARCH_FLAGS + ARCH_FLAGS_BYTES ? 1U << (offset - ARCH_FLAGS) / 8 : 0;
+static FlagsPoint points[MOST_POINTS];
+static UInt n_points;
+
+static void note(FlagsPoint point) {
+    if (point.dead != 0 && n_points < MOST_POINTS)
+        points[n_points++] = point;
+}
+
+UInt flags_dead_at(Addr ip) {
+    for (UInt i = 0; i < n_points; i++)
+        if (points[i].ip == ip)
+            return points[i].dead;
+    return 0;
 }
 
 static UInt words_read(const IRExpr *expression) {
@@ -15,7 +28,7 @@ static UInt words_read(const IRExpr *expression) {
     case Iex_Const:
         return 0;
     case Iex_Get:
-        return word_at(expression->Iex.Get.offset);
+        return flags_word_at(expression->Iex.Get.offset);
     case Iex_Load:
         return words_read(expression->Iex.Load.addr);
     case Iex_Unop:
@@ -29,10 +42,12 @@ static UInt words_read(const IRExpr *expression) {
 
 void flags_drop_dead_writes(IRSB *block) {
     UInt live = ALL_WORDS;
+    FlagsPoint following = {0};
+    n_points = 0;
     for (Int i = block->stmts_used; i-- > 0;) {
         const IRStmt *statement = block->stmts[i];
         if (statement->tag == Ist_Put) {
-            UInt word = word_at(statement->Ist.Put.offset);
+            UInt word = flags_word_at(statement->Ist.Put.offset);
             if (word != 0 && !(live & word))
                 block->stmts[i] = IRStmt_NoOp();
             else
@@ -41,8 +56,13 @@ void flags_drop_dead_writes(IRSB *block) {
             live |= words_read(statement->Ist.WrTmp.data);
         } else if (statement->tag == Ist_Store) {
             live |= words_read(statement->Ist.Store.addr) | words_read(statement->Ist.Store.data);
-        } else if (statement->tag != Ist_IMark && statement->tag != Ist_NoOp) {
+        } else if (statement->tag == Ist_IMark) {
+            following = (FlagsPoint){statement->Ist.IMark.addr, ALL_WORDS & ~live};
+        } else if (statement->tag != Ist_NoOp && statement->tag != Ist_AbiHint) {
+            note(following);
+            following.dead = 0;
             live = ALL_WORDS;
         }
     }
+    note(following);
 }

@@ -61,8 +61,7 @@ static Reg lower_add(Alu alu, const IRExpr *left, const IRExpr *right, const Hos
 static Reg zero_extended(Reg reg, UInt bytes) {
     if (bytes == 8 || code.registers[reg].bits <= 8 * bytes)
         return reg;
-    Opcode opcode = bytes == 4 ? 0x8B : bytes == 2 ? 0xB7 | MAP_0F : 0xB6 | MAP_0F | BYTE_REGISTERS;
-    return code_integer(8 * bytes, (HostInstruction){opcode, .reg = REG_OUT, .rm = reg});
+    return code_integer(8 * bytes, (HostInstruction){zero_extension(bytes), .reg = REG_OUT, .rm = reg});
 }
 
 static Reg sign_extended(Reg reg, UInt bytes) {

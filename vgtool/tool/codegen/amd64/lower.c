@@ -1,7 +1,8 @@
 #include "codegen/amd64/lower.h"
 
-#include "arch/arch.h"
+#include "codegen/amd64/deferred.h"
 #include "codegen/amd64/exits.h"
+#include "codegen/amd64/prefetch.h"
 #include "codegen/amd64/value.h"
 
 static Bool is_integer(IRType type) {
@@ -27,7 +28,7 @@ static Reg lower_load(IRType type, Address address) {
     return code_integer(8 * bytes, load);
 }
 
-static void lower_store(Address address, const IRExpr *data) {
+void lower_store(Address address, const IRExpr *data) {
     IRType type = typeOfIRExpr(value_types, data);
     UInt bytes = sizeofIRType(type);
     HostInstruction store = {.in_memory = True, .address = address};
@@ -43,11 +44,11 @@ static void lower_store(Address address, const IRExpr *data) {
 }
 
 static Reg lower_call(const IRCallee *callee, IRExpr *const *atoms, const IRExpr *guard, IRTemp result) {
-    Arguments *arguments = LibVEX_Alloc(sizeof *arguments);
+    Operands *arguments = LibVEX_Alloc(sizeof *arguments);
     for (arguments->count = 0; *atoms != NULL; atoms++) {
         UInt i = arguments->count++;
         const IRExpr *atom = *atoms;
-        if (i == CALL_MOST_ARGUMENTS || atom->tag == Iex_VECRET ||
+        if (i == MOST_OPERANDS || atom->tag == Iex_VECRET ||
             (atom->tag != Iex_GSPTR && typeOfIRExpr(value_types, atom) != Ity_I64))
             return code_fail();
         arguments->registers[i] = atom->tag == Iex_GSPTR   ? REG_STATE
@@ -60,7 +61,7 @@ static Reg lower_call(const IRCallee *callee, IRExpr *const *atoms, const IRExpr
         return code_fail();
     HostCondition condition = always ? CONDITION_ALWAYS : value_as_condition(guard);
     code_add((HostInstruction){
-        .kind = KIND_CALL, .condition = condition, .immediate = (Long)callee->addr, .arguments = arguments});
+        .kind = KIND_CALL, .condition = condition, .immediate = (Long)callee->addr, .operands = arguments});
     return result != IRTemp_INVALID ? code_integer(64, (HostInstruction){0x8B | WIDE, .reg = REG_OUT, .rm = REG_RAX})
                                     : REG_NONE;
 }
@@ -72,17 +73,21 @@ static void lower_definition(IRTemp temporary, const IRExpr *expression) {
         if (expression->tag == Iex_Binop && expression->Iex.Binop.op == Iop_Or64)
             value_of(&(IRExpr){Iex_RdTmp, {.RdTmp = {temporary}}});
     } else if (expression->tag == Iex_Get) {
+        if (deferred_covers(expression->Iex.Get.offset))
+            deferred_flush();
         value->reg = lower_load(expression->Iex.Get.ty, state_address(expression->Iex.Get.offset));
     } else if (expression->tag == Iex_Load) {
+        deferred_flush_for_access();
         value->reg = lower_load(expression->Iex.Load.ty, value_as_address(expression->Iex.Load.addr));
     } else if (expression->tag == Iex_CCall) {
         value->reg = lower_call(expression->Iex.CCall.cee, expression->Iex.CCall.args, NULL, temporary);
     } else {
+        deferred_flush(); /* a division, which can fault */
         value->reg = lower_integer(expression, value);
     }
 }
 
-static HostInstruction targeting(InstructionKind kind, const IRExpr *target) {
+HostInstruction lower_target(InstructionKind kind, const IRExpr *target) {
     HostInstruction instruction = {.kind = kind, .condition = CONDITION_ALWAYS};
     if (!value_is_constant(target, &instruction.immediate))
         instruction.rm = value_of(target);
@@ -90,7 +95,12 @@ static HostInstruction targeting(InstructionKind kind, const IRExpr *target) {
 }
 
 static void lower_exit(const IRExpr *guard, const IRExpr *target, IRJumpKind jump) {
-    HostInstruction exit = targeting(KIND_EXIT, target);
+    HostInstruction exit = lower_target(KIND_EXIT, target);
+    if (guard == NULL && exit.rm == REG_NONE && jump == Ijk_Boring)
+        deferred_reach(exit.immediate);
+    if (guard == NULL)
+        deferred_flush_flags();
+    exit.operands = deferred_flags();
     if (exits_code_for(jump) == 0)
         code_fail();
     exit.jump = jump;
@@ -118,12 +128,13 @@ static void lower_statement(const IRStmt *statement) {
             lower_definition(statement->Ist.WrTmp.tmp, statement->Ist.WrTmp.data);
         break;
     case Ist_Put:
-        if (statement->Ist.Put.offset == ARCH_IP)
-            code_add(targeting(KIND_SET_IP, statement->Ist.Put.data));
-        else
+        if (deferred_covers(statement->Ist.Put.offset))
+            deferred_write(statement->Ist.Put.offset, statement->Ist.Put.data);
+        else if (!prefetch_lower(statement->Ist.Put.offset, statement->Ist.Put.data))
             lower_store(state_address(statement->Ist.Put.offset), statement->Ist.Put.data);
         break;
     case Ist_Store:
+        deferred_flush_for_access();
         lower_store(value_as_address(statement->Ist.Store.addr), statement->Ist.Store.data);
         break;
     case Ist_Exit:
@@ -132,17 +143,18 @@ static void lower_statement(const IRStmt *statement) {
         break;
     case Ist_Dirty: {
         const IRDirty *call = statement->Ist.Dirty.details;
+        deferred_flush();
         Reg result = lower_call(call->cee, call->args, call->guard, call->tmp);
         if (call->tmp != IRTemp_INVALID)
             values[call->tmp].reg = result;
         break;
     }
     case Ist_CAS:
+        deferred_flush();
         lower_swap(statement->Ist.CAS.details);
         break;
     case Ist_IMark:
-        if (statement->Ist.IMark.addr + statement->Ist.IMark.len > code.highest_ip)
-            code.highest_ip = statement->Ist.IMark.addr + statement->Ist.IMark.len - 1;
+        deferred_reach(statement->Ist.IMark.addr);
         break;
     case Ist_MBE:
         code_add((HostInstruction){0xAE | MAP_0F | DIGIT(6), .rm = REG_RAX}); /* MFENCE */
@@ -157,6 +169,7 @@ static void lower_statement(const IRStmt *statement) {
 
 Bool lower_block(const IRSB *block) {
     values_begin(block);
+    deferred_begin();
     for (Int i = 0; i < block->stmts_used && !code.has_failed; i++)
         lower_statement(block->stmts[i]);
     lower_exit(NULL, block->next, block->jumpkind);

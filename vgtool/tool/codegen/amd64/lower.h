@@ -7,4 +7,9 @@
 /* Fills `code`. Returns False if the block has something that this back end does not support. */
 Bool lower_block(const IRSB *block);
 
+void lower_store(Address address, const IRExpr *data);
+
+/* An instruction of KIND_SET_IP, KIND_NOTE_IP or KIND_EXIT, for the caller to complete and add. */
+HostInstruction lower_target(InstructionKind kind, const IRExpr *target);
+
 #endif

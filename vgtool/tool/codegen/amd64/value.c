@@ -85,7 +85,6 @@ void values_begin(const IRSB *block) {
         use_in_statement(block->stmts[i]);
     code.n_instructions = 0;
     code.n_registers = REG_VIRTUAL;
-    code.highest_ip = 0;
     code.has_wide_vectors = code.has_failed = False;
 }
 
@@ -161,6 +160,13 @@ HostInstruction *value_take_load(const IRExpr *atom) {
         return NULL;
     value->reg = REG_NONE;
     return last;
+}
+
+const IRExpr *value_pending_unary(const IRExpr *atom, IROp first, IROp last) {
+    const IRExpr *operation = value_pending(atom);
+    Bool matches = operation != NULL && operation->tag == Iex_Unop && operation->Iex.Unop.op >= first &&
+                   operation->Iex.Unop.op <= last;
+    return matches ? operation->Iex.Unop.arg : NULL;
 }
 
 /* The operands of a pending operation of this kind, or NULL. */

@@ -28,6 +28,9 @@ static inline const IRExpr *value_pending(const IRExpr *atom) {
     return value != NULL && value->reg == REG_NONE ? value->operation : NULL;
 }
 
+/* The operand of such an operation, if it is unary and in the range; else NULL. */
+const IRExpr *value_pending_unary(const IRExpr *atom, IROp first, IROp last);
+
 static inline Bool value_is_used_once(const IRExpr *atom) {
     return atom->tag == Iex_RdTmp && values[atom->Iex.RdTmp.tmp].n_uses == 1;
 }
