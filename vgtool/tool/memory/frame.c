@@ -1,5 +1,6 @@
 /* Finds the stack frame, VLA or alloca block that holds an address. */
 #include "arch/unwind.h"
+#include "base/bytes.h"
 #include "memory/blocks.h"
 #include "memory/owner.h"
 #include "shadow/thread.h"
@@ -59,7 +60,11 @@ static void describe(const CodePoint *point, Span span, Addr a, Owner *owner) {
     if (block != NULL)
         span = block->span;
     owner->frame_ip = block != NULL ? block->ip : point->ip;
-    owner->object = (Object){.kind = OBJECT_STACK, .start = span.start, .size = span.end - span.start};
+    /* For a compound literal, gcc would use a string instruction that takes as long as the rest of the look-up. */
+    bytes_fill(&owner->object, 0, sizeof owner->object);
+    owner->object.kind = OBJECT_STACK;
+    owner->object.start = span.start;
+    owner->object.size = span.end - span.start;
     owner->object.frame = (FrameShape){(Long)(cfa - span.start), (Long)(point->sp - span.start),
                                        (Long)(point->fp - span.start), block != NULL};
 }

@@ -50,10 +50,20 @@ static Origin read_bytewise(Site *site, ThreadId tid, Addr a, UInt undefined) {
     return origin_pack(bytes, undefined);
 }
 
+static Origin read_unaligned(Site *site, ThreadId tid, Addr a, UInt undefined) {
+    UInt skip = a % SHADOW_SLOT_BYTES;
+    UInt stored = ((shadow_flags(a)[0] & SHADOW_FLAG_STORED) | shadow_flags(a)[1] << SHADOW_SLOT_BYTES) >> skip;
+    Origin origin;
+    if ((nonzero_bytes(undefined) & ~stored) == 0 &&
+        origin_across_slots((const Origin *)shadow_origin_slot(a), skip, undefined, &origin))
+        return origin;
+    return read_bytewise(site, tid, a, undefined);
+}
+
 /* The origin of the 4 bytes at `a`, whose shadow is `undefined`. */
 static inline Origin read_slot(Site *site, ThreadId tid, Addr a, UInt undefined) {
     if (UNLIKELY(a % SHADOW_SLOT_BYTES != 0))
-        return read_bytewise(site, tid, a, undefined);
+        return read_unaligned(site, tid, a, undefined);
     UInt stored = *shadow_flags(a) & SHADOW_FLAG_STORED;
     if (stored == SHADOW_FLAG_STORED)
         return (Origin){*shadow_origin_slot(a)};

@@ -107,6 +107,15 @@ static inline Bool site_write_is_copy(const Site *site, Addr a, UInt node) {
            (origin_node((Origin){*shadow_origin_slot(a)}) != node);
 }
 
+/* The origin of the 4 bytes that start `skip` (1 to 3) bytes into one slot and go on in the next, whose shadow is
+   `undefined`. Returns False unless they are one stretch of a source. */
+static inline Bool origin_across_slots(const Origin slots[2], UInt skip, UInt undefined, Origin *origin) {
+    Bool has_low = undefined << 8 * skip != 0;
+    Bool has_high = undefined >> (32 - 8 * skip) != 0;
+    *origin = has_low ? origin_moved(slots[0], 8L * skip) : origin_moved(slots[1], 8L * skip - 32);
+    return origin_grain(slots[!has_low]) == GRAIN_EXACT && (!has_low || !has_high || slots[1].raw == slots[0].raw + 32);
+}
+
 /* Bit i: byte i of the word is not 0. */
 static inline UInt nonzero_bytes(UInt word) {
     UInt tops = (((word & 0x7F7F7F7F) + 0x7F7F7F7F) | word) & 0x80808080;

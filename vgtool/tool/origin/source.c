@@ -37,7 +37,7 @@ static Span widened(Span span, SizeT bytes) {
     return (Span){span.start > bytes ? span.start - bytes : 0, span.end + bytes};
 }
 
-static Window window_at(const Object *object, Addr a) {
+static inline __attribute__((always_inline)) Window window_at(const Object *object, Addr a) {
     Span whole = {object->start, object->start + object->size};
     if (object->kind == OBJECT_STACK || object->event != NULL) {
         Addr end = whole.end - (whole.end - 1 - a) / SHARED_BYTES * SHARED_BYTES;

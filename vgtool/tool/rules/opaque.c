@@ -85,7 +85,26 @@ ALWAYS_INLINE void float_lanes(const Step *step, UInt width, UInt count) {
         float_half_by_lanes(step, 1);
 }
 
-void rule_float(const Step *step) {
+/* The same for all 32 bytes of two operands' 32-bit lanes, which most tensors have. */
+ALWAYS_INLINE Bool float_vector_at_once(const Step *step) {
+    const Shadow *const *in = step->in + step->n_operands - 2;
+    const ULong *first = in[0]->undefined.u64;
+    const Shadow *cause = in[(first[0] | first[1] | first[2] | first[3]) == 0];
+    const ULong *undefined = cause->undefined.u64;
+    const Half *from = (const Half *)cause->origin;
+    /* The lanes nearly always have one node, so it is enough to test all their origins together. */
+    Half all = from[0] | from[1] | from[2] | from[3];
+    if ((undefined[0] & undefined[1] & undefined[2] & undefined[3]) != ~0ULL || origin_is_mixed((Origin){all[0] | all[1]}))
+        return False;
+    Half *to = (Half *)step->out->origin;
+    ((Half *)&step->out->undefined)[0] = ((Half *)&step->out->undefined)[1] = (Half){~0ULL, ~0ULL};
+#pragma GCC unroll 4
+    for (UInt i = 0; i < VALUE_MAX_SLOTS / 2; i++)
+        to[i] = from[i] | ORIGIN_GRAIN_MASK;
+    return True;
+}
+
+static __attribute__((noinline)) void float_in_parts(const Step *step) {
     UInt count = step->rule->variant;
     if (step->rule->lane_bits == 32 && count == 2)
         float_lanes(step, 32, 2);
@@ -93,6 +112,11 @@ void rule_float(const Step *step) {
         float_lanes(step, 32, count);
     else
         float_lanes(step, 64, count);
+}
+
+void rule_float(const Step *step) {
+    if (step->out_bytes != VALUE_MAX_BYTES || step->rule->lane_bits != 32 || step->rule->variant != 2 || !float_vector_at_once(step))
+        float_in_parts(step);
 }
 
 ALWAYS_INLINE void float_low_lane(const Step *step, UInt width) {
@@ -131,12 +155,28 @@ ALWAYS_INLINE void note_zero_factors(const Step *step, UInt first, UInt width, U
     }
 }
 
-void rule_float_product(const Step *step) {
-    rule_float(step);
+/* Whether an operand has a defined 32-bit word that is zero but for its top bit, as each zero float has. */
+ALWAYS_INLINE Bool may_have_zero(const Step *step, UInt operand) {
+    typedef UInt Words __attribute__((vector_size(16)));
+    const Words *value = (const Words *)step->value[operand];
+    const Words *undefined = (const Words *)&step->in[operand]->undefined;
+    Half zeros = (Half)((value[0] << 1 | undefined[0]) == 0);
+    if (step->out_bytes == VALUE_MAX_BYTES)
+        zeros |= (Half)((value[1] << 1 | undefined[1]) == 0);
+    return (zeros[0] | zeros[1]) != 0;
+}
+
+static __attribute__((noinline)) void note_zero_lanes(const Step *step) {
     if (step->rule->lane_bits == 32)
         note_zero_factors(step, 1, 32, step->out_bytes / 4);
     else
         note_zero_factors(step, 1, 64, step->out_bytes / 8);
+}
+
+void rule_float_product(const Step *step) {
+    rule_float(step);
+    if (step->out_bytes < 16 || may_have_zero(step, 1) || may_have_zero(step, 2))
+        note_zero_lanes(step);
 }
 
 void rule_float_low_product(const Step *step) {
