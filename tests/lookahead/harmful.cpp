@@ -5,12 +5,21 @@
 
 #define NOINLINE __attribute__((noinline))
 
+// It has no constructor, so that each allocation is a cause of its own.
 struct Item {
-    int forgotten, zero = 0, length = 3;
-    const char *name = "item";
-    double weight = 2;
-    volatile int sink = 0;
+    int forgotten, zero, length;
+    const char *name;
+    double weight;
+    volatile int sink;
 };
+
+NOINLINE Item *filled(Item *item) {
+    item->zero = item->sink = 0;
+    item->length = 3;
+    item->name = "item";
+    item->weight = 2;
+    return item;
+}
 
 NOINLINE void take(long number) {
     std::printf("%ld\n", number);
@@ -94,13 +103,13 @@ NOINLINE void calls_with_either(Item *item) {
 }
 
 int main() {
-    chooses_text(new Item);
-    chooses_second_argument(new Item);
-    clamps_third_argument(new Item);
-    prints_third_argument(new Item);
-    chooses_float(new Item);
-    returns_a_length(new Item);
-    stores_what_is_there(new Item);
-    bounds_a_loop(new Item);
-    calls_with_either(new Item);
+    chooses_text(filled(new Item));
+    chooses_second_argument(filled(new Item));
+    clamps_third_argument(filled(new Item));
+    prints_third_argument(filled(new Item));
+    chooses_float(filled(new Item));
+    returns_a_length(filled(new Item));
+    stores_what_is_there(filled(new Item));
+    bounds_a_loop(filled(new Item));
+    calls_with_either(filled(new Item));
 }

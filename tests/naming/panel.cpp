@@ -17,8 +17,8 @@ APART void on_stack() {
 APART void on_heap() {
     Panel *fresh = new Panel; // ORIGIN
     escape(fresh);
-    USE(fresh->title.colour); // variable=fresh type=Panel path=title.colour field=Widget::colour
-    USE(fresh->colour); // path=colour field=Widget::colour
+    USE(fresh->title.border); // variable=fresh type=Panel path=title.border field=Widget::border
+    USE(fresh->shade); // path=shade field=Widget::shade
     Widget *slider = make_slider(); // ORIGIN
     escape(slider);
     USE(((int *)slider)[5]); // type=Slider field=Slider::high

@@ -2,7 +2,8 @@
 struct Widget {
     Widget();
     virtual ~Widget();
-    int id, colour;
+    int id;
+    char colour, border, shade;
 };
 
 struct Secret;

@@ -30,7 +30,7 @@ typedef struct {
     UInt n_blocks;
     Addr return_addresses[MOST_BLOCKS + 1]; /* the first is 0, for the function that the path starts in */
     UInt depth;
-} Path;
+} HotPath;
 
 /* Of the translation at hand. */
 static BlockProfile *counted;
@@ -62,7 +62,7 @@ static Bool runs_on_defined_data(const IRSB *block, Int first) {
     return True;
 }
 
-static Bool append(Path *path, Addr ip) {
+static Bool append(HotPath *path, Addr ip) {
     Int first = path->block->stmts_used;
     BasicBlock decoded;
     if (!decode_basic_block(path->block, ip, &decoded) || !runs_on_defined_data(path->block, first)) {
@@ -76,7 +76,7 @@ static Bool append(Path *path, Addr ip) {
     return True;
 }
 
-static IRExpr **target_of(const Path *path) {
+static IRExpr **target_of(const HotPath *path) {
     IRStmt *jump = path->block->stmts[path->block->stmts_used - 1];
     tl_assert(jump->tag == Ist_Put && jump->Ist.Put.offset == ARCH_IP);
     return &jump->Ist.Put.data;
@@ -90,7 +90,7 @@ static UInt share_of_strays(const BlockProfile *profile) {
 }
 
 /* Turns a closing branch around if that puts its likelier way last. Returns the share of the runs that go there. */
-static UInt put_likelier_way_last(Path *path) {
+static UInt put_likelier_way_last(HotPath *path) {
     UInt strays = share_of_strays(path->profile);
     IRStmt *branch = path->block->stmts[path->block->stmts_used - 2];
     if (branch->tag != Ist_Exit || branch->Ist.Exit.jk != Ijk_Boring || path->last.jump != Ijk_Boring ||
@@ -104,7 +104,7 @@ static UInt put_likelier_way_last(Path *path) {
 }
 
 /* The index after the statement that computes an indirect jump's target, or 0 if the jump has an effect before that. */
-static Int index_after_target(const Path *path) {
+static Int index_after_target(const HotPath *path) {
     const IRExpr *target = *target_of(path);
     for (Int i = path->last.last_mark + 1; target->tag == Iex_RdTmp && path->block->stmts[i]->tag == Ist_WrTmp; i++)
         if (path->block->stmts[i]->Ist.WrTmp.tmp == target->Iex.RdTmp.tmp)
@@ -114,7 +114,7 @@ static Int index_after_target(const Path *path) {
 
 /* Makes an indirect jump a direct one. If it is about to go elsewhere, the path leaves to the jump itself, which then
    starts a superblock. So the first instruction of a superblock is never changed like this. */
-static Bool expect_target(Path *path, Addr expected) {
+static Bool expect_target(HotPath *path, Addr expected) {
     IRSB *block = path->block;
     Int index = index_after_target(path);
     if (index == 0 || path->n_instructions == 1)
@@ -127,7 +127,7 @@ static Bool expect_target(Path *path, Addr expected) {
 }
 
 /* Gives the last block a constant target if there is a likely one. Returns the share of its runs that go there. */
-static UInt choose_way(Path *path) {
+static UInt choose_way(HotPath *path) {
     if ((*target_of(path))->tag == Iex_Const)
         return put_likelier_way_last(path);
     if (path->last.jump == Ijk_Ret && path->depth > 0)
@@ -137,14 +137,14 @@ static UInt choose_way(Path *path) {
     return share >= LEAST_SHARE_OF_TARGET && target != 0 && expect_target(path, target) ? share : 0;
 }
 
-static Bool has_visited(const Path *path, Addr ip) {
+static Bool has_visited(const HotPath *path, Addr ip) {
     for (UInt i = 0; i < path->n_blocks; i++)
         if (path->visited[i].start == ip && path->visited[i].returns_to == path->return_addresses[path->depth])
             return True;
     return False;
 }
 
-static Bool extend(Path *path) {
+static Bool extend(HotPath *path) {
     IRJumpKind jump = path->last.jump;
     if (jump != Ijk_Boring && jump != Ijk_Call && jump != Ijk_Ret)
         return False;
@@ -159,7 +159,7 @@ static Bool extend(Path *path) {
 }
 
 IRJumpKind path_build(IRSB *block, Addr entry) {
-    Path path = {.block = block, .share = ALL_RUNS};
+    HotPath path = {.block = block, .share = ALL_RUNS};
     if (!append(&path, entry))
         return Ijk_INVALID;
     BlockProfile *first = path.profile = profile_of(entry);

@@ -154,7 +154,7 @@ static void place_fields(HostInstruction *instruction, const Uses *next) {
     release_if_last(out);
 }
 
-static void release_operands(const Operands *operands, const Uses *next) {
+static void release_operands(const OperandList *operands, const Uses *next) {
     for (UInt i = 0; i < operands->count; i++) {
         locations[operands->registers[i]].next_use = next->of_operands[i];
         release_if_last(operands->registers[i]);
@@ -162,7 +162,7 @@ static void release_operands(const Operands *operands, const Uses *next) {
 }
 
 /* Leaves every value where it is. */
-static void store_flags(const Operands *words) {
+static void store_flags(const OperandList *words) {
     for (UInt i = 0; i < words->count; i++) {
         Reg value = words->registers[i];
         Reg real = value != REG_NONE ? locations[value].real : REG_NONE;
@@ -197,7 +197,7 @@ static void encode_exit(const HostInstruction *exit, const Uses *next) {
 }
 
 /* Whatever a call may overwrite has been saved by now. */
-static void pass_arguments(const Operands *arguments) {
+static void pass_arguments(const OperandList *arguments) {
     static const Reg reals[MOST_OPERANDS] = {REG_RDI, REG_RSI, REG_RDX, REG_RCX, REG_R8, REG_R9};
     RealSet overwritten = 0;
     for (UInt i = 0; i < arguments->count; i++) {

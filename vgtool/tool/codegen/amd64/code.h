@@ -87,7 +87,7 @@ typedef struct {
     UChar bytes[MOST_OPERANDS];   /* of a word of the flags, before it is widened; 0 if it is not stored */
     Reg registers[MOST_OPERANDS]; /* REG_NONE for a constant */
     ULong constants[MOST_OPERANDS];
-} Operands;
+} OperandList;
 
 typedef struct {
     Opcode opcode;
@@ -100,7 +100,7 @@ typedef struct {
     Address address;
     Long immediate;
     IRJumpKind jump;
-    const Operands *operands; /* or NULL */
+    const OperandList *operands; /* or NULL */
 } HostInstruction;
 
 enum { CODE_MOST_INSTRUCTIONS = 4096 };

@@ -71,11 +71,11 @@ static const IRExpr *unwidened(const IRExpr *atom) {
     return narrow != NULL ? narrow : atom;
 }
 
-const Operands *deferred_flags(void) {
+const OperandList *deferred_flags(void) {
     if (words_waiting() == 0)
         return NULL;
-    Operands *words = LibVEX_Alloc(sizeof *words);
-    *words = (Operands){.count = FLAGS_N_WORDS};
+    OperandList *words = LibVEX_Alloc(sizeof *words);
+    *words = (OperandList){.count = FLAGS_N_WORDS};
     for (UInt i = 0; i < FLAGS_N_WORDS; i++) {
         if (flags[i] == NULL)
             continue;

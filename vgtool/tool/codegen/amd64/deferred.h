@@ -24,6 +24,6 @@ void deferred_flush_flags(void);
 void deferred_flush_for_access(void);
 
 /* The flags that a side exit at this point has to store, or NULL. They stay waiting. */
-const Operands *deferred_flags(void);
+const OperandList *deferred_flags(void);
 
 #endif

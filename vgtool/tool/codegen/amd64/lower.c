@@ -44,7 +44,7 @@ void lower_store(Address address, const IRExpr *data) {
 }
 
 static Reg lower_call(const IRCallee *callee, IRExpr *const *atoms, const IRExpr *guard, IRTemp result) {
-    Operands *arguments = LibVEX_Alloc(sizeof *arguments);
+    OperandList *arguments = LibVEX_Alloc(sizeof *arguments);
     for (arguments->count = 0; *atoms != NULL; atoms++) {
         UInt i = arguments->count++;
         const IRExpr *atom = *atoms;

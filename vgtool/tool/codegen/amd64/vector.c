@@ -128,8 +128,8 @@ static void set_rounding(UWord mode) {
 
 /* Calls nothing where the mode is the usual one. */
 static void round_by(Reg mode, Bool restores) {
-    Operands *arguments = LibVEX_Alloc(sizeof *arguments);
-    *arguments = (Operands){.count = 1, .registers = {restores ? REG_NONE : mode}, .constants = {Irrm_NEAREST}};
+    OperandList *arguments = LibVEX_Alloc(sizeof *arguments);
+    *arguments = (OperandList){.count = 1, .registers = {restores ? REG_NONE : mode}, .constants = {Irrm_NEAREST}};
     code_add((HostInstruction){0x85, .reg = mode, .rm = mode});
     code_add((HostInstruction){
         .kind = KIND_CALL, .condition = CONDITION_NOT_EQUAL, .immediate = (Long)set_rounding, .operands = arguments});
