@@ -138,7 +138,9 @@ def mean_cost(costs: list[Cost]) -> Cost:
 
 
 def parse_arguments() -> argparse.Namespace:
-    epilog = "workloads, with * for those in the mean: " + ", ".join(each.name + "*" * each.in_means for each in WORKLOADS)
+    epilog = "workloads, with * for those in the mean: " + ", ".join(
+        each.name + "*" * each.in_means for each in WORKLOADS
+    )
     parser = argparse.ArgumentParser(prog="scripts/bench", description=__doc__, epilog=epilog)
     add = parser.add_argument
     add("--only", type=re.compile, default="", metavar="PATTERN", help="the workloads whose names match")

@@ -37,7 +37,9 @@ def test_the_option_changes_the_back_end():
     require_cpu("avx2", "fma", "bmi2", "abm")
 
     def instructions_by_vex(value):
-        log = run_tool("true", options=[f"--fast-code={value}", "--trace-flags=00000001", "--trace-notbelow=1500"]).stderr
+        log = run_tool(
+            "true", options=[f"--fast-code={value}", "--trace-flags=00000001", "--trace-notbelow=1500"]
+        ).stderr
         return log.count("(%rbp)")
 
     assert instructions_by_vex("no") > 2 * instructions_by_vex("yes")

@@ -80,7 +80,9 @@ def test_all_that_vex_emits_has_a_rule():
     sources += TOOL.glob("rules/**/table.c")
     flags = output_of("make", "-s", "-C", build_folder(), "print-tool-flags").split()
     flags = [flag for flag in flags if flag.startswith("-DVG")]
-    flags += [f"-I{folder}" for folder in [TOOL, *TOOL.glob("*/amd64"), build_folder(), valgrind_variable("includedir")]]
+    flags += [
+        f"-I{folder}" for folder in [TOOL, *TOOL.glob("*/amd64"), build_folder(), valgrind_variable("includedir")]
+    ]
     # The tables only take the addresses of the rules, so those can be left out.
     flags += ["-Wl,--unresolved-symbols=ignore-all"]
     flags += [Path(valgrind_variable("libdir")) / "valgrind/libvex-amd64-linux.a"]

@@ -26,9 +26,10 @@ static void emit_count_of_target(Superblock *block, BlockProfile *profile, IRExp
 
 IRSB *counting_add(const IRSB *block, BlockProfile *profile) {
     Superblock counted = {.out = emptyIRSB()};
-    *counted.out = (IRSB){block->tyenv, counted.out->stmts, counted.out->stmts_size, 0,
-                          block->next,  block->jumpkind,    block->offsIP};
-    IRExpr *is_hot = emit_binary(&counted, Iop_CmpEQ32, emit_add_to(&counted, &profile->countdown, count(-1)), count(0));
+    *counted.out = (IRSB){block->tyenv,    counted.out->stmts, counted.out->stmts_size, 0, block->next,
+                          block->jumpkind, block->offsIP};
+    IRExpr *is_hot =
+        emit_binary(&counted, Iop_CmpEQ32, emit_add_to(&counted, &profile->countdown, count(-1)), count(0));
     EMIT_CALL(&counted, profile_promote, mkIRExprVec_1(word((Addr)profile)))->guard = is_hot;
     Bool branches = False;
     for (Int i = 0; i < block->stmts_used; i++) {

@@ -13,7 +13,7 @@ enum {
     MOST_BLOCKS = 32,
     /* Shares of the runs, in 1024ths. */
     ALL_RUNS = 1024,
-    LEAST_SHARE = 100,         /* of the runs that enter a path, which get to its next block */
+    LEAST_SHARE = 100,           /* of the runs that enter a path, which get to its next block */
     LEAST_SHARE_OF_TARGET = 800, /* of an indirect jump's runs, which go where the run before went */
 };
 
@@ -155,7 +155,8 @@ static Bool extend(HotPath *path) {
         return False;
     Addr ip = (*target_of(path))->Iex.Const.con->Ico.U64;
     path->profile = profile_if_run(ip);
-    return path->profile != NULL && !path->profile->needs_vex && !has_visited(path, ip) && decode_may_follow(ip) && append(path, ip);
+    return path->profile != NULL && !path->profile->needs_vex && !has_visited(path, ip) && decode_may_follow(ip) &&
+           append(path, ip);
 }
 
 IRJumpKind path_build(IRSB *block, Addr entry) {

@@ -14,13 +14,13 @@ extern UInt profile_hot_after;
 typedef struct BlockProfile {
     struct BlockProfile *next;
     UWord ip;
-    UInt countdown;      /* runs until it is hot; generated code calls profile_promote when this gets to 0 */
-    UInt earlier_runs;   /* before the countdown last started */
-    UInt steady_runs;    /* which took no side exit, and the same indirect jump as the run before */
-    Bool has_one_way;    /* so `steady_runs` is not counted */
-    Bool needs_vex;      /* the tool's back end cannot compile it, and so no path that holds it */
+    UInt countdown;    /* runs until it is hot; generated code calls profile_promote when this gets to 0 */
+    UInt earlier_runs; /* before the countdown last started */
+    UInt steady_runs;  /* which took no side exit, and the same indirect jump as the run before */
+    Bool has_one_way;  /* so `steady_runs` is not counted */
+    Bool needs_vex;    /* the tool's back end cannot compile it, and so no path that holds it */
     Bool is_hot;
-    Addr last_target;    /* of its indirect jump */
+    Addr last_target;       /* of its indirect jump */
     struct PathPart *parts; /* for codegen/path_index.c */
 } BlockProfile;
 

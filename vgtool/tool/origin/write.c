@@ -135,13 +135,14 @@ static inline __attribute__((always_inline)) Bool write_alike(Site *site, Thread
     return True;
 }
 
-/* Writes the whole slot at `a` from the bytes of `in` that start at `offset`, which is not a slot's start. Returns False
-   unless they are one stretch of a source, and come from elsewhere. */
+/* Writes the whole slot at `a` from the bytes of `in` that start at `offset`, which is not a slot's start. Returns
+   False unless they are one stretch of a source, and come from elsewhere. */
 static Bool write_shifted_slot(Site *site, ThreadId tid, Addr a, const Shadow *in, UInt offset) {
     UInt undefined = *(const Bytes4 *)(in->undefined.u8 + offset);
     Origin origin;
     if (undefined != 0) {
-        if (!origin_across_slots(in->origin + offset / 4, offset % 4, undefined, &origin) || site_home(origin, a) != NULL)
+        if (!origin_across_slots(in->origin + offset / 4, offset % 4, undefined, &origin) ||
+            site_home(origin, a) != NULL)
             return False;
         set_slot(a, stored(site, tid, origin, a, TARGET_ELSEWHERE), SHADOW_FLAG_STORED);
     }
@@ -170,7 +171,8 @@ void site_write(Site *site, ThreadId tid, Addr a, UInt size, const Shadow *in) {
     for (Addr from = a, to; from < a + size; from = to) {
         to = VG_ROUNDDN(from, SHADOW_SLOT_BYTES) + SHADOW_SLOT_BYTES;
         to = to < a + size ? to : a + size;
-        if (to - from == SHADOW_SLOT_BYTES && (from - a) % SHADOW_SLOT_BYTES != 0 && write_shifted_slot(site, tid, from, in, from - a))
+        if (to - from == SHADOW_SLOT_BYTES && (from - a) % SHADOW_SLOT_BYTES != 0 &&
+            write_shifted_slot(site, tid, from, in, from - a))
             continue;
         UInt any = 0;
         for (Addr at = from; at < to; at++)

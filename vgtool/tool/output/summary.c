@@ -8,6 +8,7 @@
 #include "pub_tool_libcproc.h"
 #include "undefgrind-config.h"
 
+#include "base/checks.h"
 #include "finding/counts.h"
 #include "output/json.h"
 #include "output/report_file.h"
@@ -23,9 +24,10 @@ static const Suppression *entry_at(Word index) {
     return *(Suppression **)VG_(indexXA)(suppressions(), index);
 }
 
-/* Whether its absence from a run says that it may be stale. An Addr entry is Memcheck's to judge. */
+/* Whether its absence from a run says that it may be stale. Only the check of bounds can judge an Addr entry. */
 static Bool is_accountable(const Suppression *entry) {
-    return !entry->is_default && (entry->kinds != KIND_FREED_READ || entry->uses > 0);
+    Bool is_checked = !(entry->kinds & KIND_FREED_READ) || check_is_on(CHECK_BOUNDS);
+    return !entry->is_default && (is_checked || entry->uses > 0);
 }
 
 ErrorCounts summary_counts(void) {

@@ -94,7 +94,8 @@ ALWAYS_INLINE Bool float_vector_at_once(const Step *step) {
     const Half *from = (const Half *)cause->origin;
     /* The lanes nearly always have one node, so it is enough to test all their origins together. */
     Half all = from[0] | from[1] | from[2] | from[3];
-    if ((undefined[0] & undefined[1] & undefined[2] & undefined[3]) != ~0ULL || origin_is_mixed((Origin){all[0] | all[1]}))
+    if ((undefined[0] & undefined[1] & undefined[2] & undefined[3]) != ~0ULL ||
+        origin_is_mixed((Origin){all[0] | all[1]}))
         return False;
     Half *to = (Half *)step->out->origin;
     ((Half *)&step->out->undefined)[0] = ((Half *)&step->out->undefined)[1] = (Half){~0ULL, ~0ULL};
@@ -115,7 +116,8 @@ static __attribute__((noinline)) void float_in_parts(const Step *step) {
 }
 
 void rule_float(const Step *step) {
-    if (step->out_bytes != VALUE_MAX_BYTES || step->rule->lane_bits != 32 || step->rule->variant != 2 || !float_vector_at_once(step))
+    if (step->out_bytes != VALUE_MAX_BYTES || step->rule->lane_bits != 32 || step->rule->variant != 2 ||
+        !float_vector_at_once(step))
         float_in_parts(step);
 }
 

@@ -104,8 +104,8 @@ IRSB *__wrap_bb_to_IR(VexGuestExtents *extents, UInt *n_self_checks, UInt *n_ins
                       Bool tells_of_unknown, VexArch arch, const VexArchInfo *arch_info, const VexAbiInfo *abi,
                       IRType word, CoreSelfCheck needs_self_check, Bool (*preamble)(void *closure, IRSB *block),
                       Int discard_start_offset, Int discard_bytes_offset, Int ip_offset, Int ip_bytes) {
-    at_hand = (__typeof__(at_hand)){extents, updates, closure,   decode, code, entry, may_chase,
-                                    endness, arch,    arch_info, abi,    needs_self_check, 0};
+    at_hand = (__typeof__(at_hand)){extents, updates,   closure, decode,           code, entry, may_chase, endness,
+                                    arch,    arch_info, abi,     needs_self_check, 0};
     IRSB *block = preamble == NULL ? build_superblock(word, ip_offset) : NULL;
     if (block == NULL)
         return __real_bb_to_IR(extents, n_self_checks, n_instructions, n_jumps, n_branches, updates, closure, decode,

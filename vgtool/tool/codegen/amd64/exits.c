@@ -35,7 +35,8 @@ UInt exits_code_for(IRJumpKind jump) {
 }
 
 void exits_begin(const VexTranslateArgs *arguments, Addr entry_ip) {
-    _Static_assert(__builtin_offsetof(VexGuestAMD64State, host_EvC_FAILADDR) == 0 && ARCH_SLICE_COUNTER == 8, "as in the entry's code");
+    _Static_assert(__builtin_offsetof(VexGuestAMD64State, host_EvC_FAILADDR) == 0 && ARCH_SLICE_COUNTER == 8,
+                   "as in the entry's code");
     core = arguments;
     own_ip = stored_ip = entry_ip;
     has_guard_tail = False;

@@ -21,7 +21,8 @@ static inline Int flags_offset_of(UInt word) {
 }
 
 /* Drops the writes of flags that no instruction reads, from a block as it comes from VEX's decoder. VEX would keep
-   those that a load follows, since it is told to keep all registers current there; but a restart has no use for them. */
+   those that a load follows, since it is told to keep all registers current there; but a restart has no use for them.
+ */
 void flags_drop_dead_writes(IRSB *block);
 
 /* The words that are overwritten before they are read, from `ip` on. This is known for the start of the latest such

@@ -1,5 +1,7 @@
 #include "codegen/amd64/uses.h"
 
+#include "pub_tool_libcassert.h"
+
 #include "arch/arch.h"
 #include "base/bytes.h"
 #include "shadow/thread.h"
@@ -15,7 +17,8 @@ static UShort last_use[REG_VIRTUAL + CODE_MOST_INSTRUCTIONS];
 static UShort next_write[N_HOMES];
 static UShort next_write_of_any;
 
-/* Sets of guest registers: those that are next overwritten whole, and those of them that nothing may need until then. */
+/* Sets of guest registers: those that are next overwritten whole, and those of them that nothing may need until then.
+ */
 static UInt overwritten, unneeded;
 static UShort last_need[N_GUEST_INTEGERS];
 
@@ -32,6 +35,7 @@ static UInt home_at(const HostInstruction *instruction) {
 static Bool may_write_any_home(const HostInstruction *instruction) {
     if (instruction->kind != KIND_CALL)
         return False;
+    tl_assert(instruction->operands != NULL);
     Bool may_write = instruction->condition == CONDITION_ALWAYS;
     for (UInt i = 0; i < instruction->operands->count; i++)
         may_write |= instruction->operands->registers[i] == REG_STATE;

@@ -1,7 +1,7 @@
 /* Looks ahead in `code` for the register allocator: when is each value needed next, and where is it in memory anyway?
 
-   A value that is read from a guest register, or written to one, has a *home* there, if nothing overwrites that register
-   while the value is in use. It can then give up its real register without being saved.
+   A value that is read from a guest register, or written to one, has a *home* there, if nothing overwrites that
+   register while the value is in use. It can then give up its real register without being saved.
 
    In a block that recovers, a write to a guest register can *wait* if a later one overwrites it. The value then stays
    in its real register for as long as an exit, a call or a fault may need it. */
@@ -17,7 +17,7 @@ typedef struct {
     UShort of_out;
     UShort of_fields[N_FIELDS];
     UShort of_operands[MOST_OPERANDS];
-    Bool gives_home; /* to the value in `reg`, at `address` */
+    Bool gives_home;    /* to the value in `reg`, at `address` */
     UShort waits_until; /* for a write that can wait, the last instruction that may need it; else USE_NEVER */
 } Uses;
 
