@@ -286,6 +286,15 @@ def test_names_in_classes_containers_and_pools(build):
     assert "*widget (vtable pointer)" in run.finding_at(use("virtual_call", source))["message"]
 
 
+def test_without_lines_an_unrolled_loop_is_one_finding_for_each_block():
+    run = run_tool(compile_program(PROGRAMS / "unrolled.c", build="gcc-O2", flags=["-g0"]), options=BOUNDS)
+    assert [(finding["kind"], finding.origin["kind"]) for finding in run.findings] == [
+        ("InvalidRead", "freed"),
+        ("InvalidRead", "heap"),
+    ]
+    assert sorted(run.records[-1]["uses"].values()) == [4, 8]
+
+
 class TestFatalAccess:
     SOURCE = PROGRAMS / "fatal_access.c"
 

@@ -63,7 +63,8 @@ def test_each_test_answers_for_its_leaks(tmp_path):
 def test_an_array_has_its_shape_and_line_and_a_baseline_accepts_it(tmp_path):
     run_pytest(tmp_path, "--undefgrind-reports=reports", "-k", "array", status=1)
     records = [json.loads(line) for path in tmp_path.glob("reports/*") for line in path.read_text().splitlines()]
-    [origin] = [record["origin"] for record in records if "tensor" in record.get("origin", {})]
+    origin, other = [record["origin"] for record in records if "tensor" in record.get("origin", {})]
+    assert (other["tensor"]["name"], other["tensor"]["shape"]) == ("table", [50, 60])
     assert origin["tensor"] == {"framework": "NumPy", "name": "weights", "dtype": "float32", "shape": [30, 40]}
     assert origin["type"] == "numpy.ndarray"
     frame = origin["python_stack"][0]

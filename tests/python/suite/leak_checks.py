@@ -7,6 +7,7 @@ import pytest
 malloc = ctypes.CDLL(None).malloc
 malloc.restype = None
 malloc(777)
+addresses = []
 
 
 @pytest.fixture
@@ -36,3 +37,11 @@ def test_array():
 
     weights = np.empty((30, 40), np.float32)  # array
     ctypes.pythonapi.Py_IncRef(ctypes.py_object(weights))
+
+
+def test_array_whose_data_is_still_known():
+    import numpy as np
+
+    table = np.empty((50, 60), np.int16)
+    addresses.append(ctypes.c_void_p(table.ctypes.data))
+    ctypes.pythonapi.Py_IncRef(ctypes.py_object(table))

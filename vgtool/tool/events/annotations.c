@@ -68,7 +68,7 @@ static Addr check_addressable(ThreadId tid, const HChar *request, Addr a, SizeT 
         return 0;
     SizeT run;
     if (check_is_on(CHECK_BOUNDS))
-        report_bad_access(&(Use){FINDING_UNADDRESSABLE_CHECK, trace_of_thread(tid), NULL, 0},
+        report_bad_access(&(Use){FINDING_UNADDRESSABLE_CHECK, .where = trace_of_thread(tid)},
                           (Occurrence){.tid = tid, .address = a, .size = size, .offset = prefix});
     else if (!errors_disabled(tid))
         request_warn("Warning: %s failed: 0x%lx %s\n", request, a + prefix, reasons[access_at(a + prefix, &run)]);

@@ -93,7 +93,7 @@ Bool bounds_handle_request(ThreadId tid, const UWord *arguments, UWord *result) 
 }
 
 static void report_range(FindingKind kind, const HChar *parameter, Occurrence seen) {
-    report_bad_access(&(Use){kind, trace_of_thread(seen.tid), parameter, 0}, seen);
+    report_bad_access(&(Use){kind, trace_of_thread(seen.tid), .parameter = parameter}, seen);
 }
 
 SizeT bounds_check_range_slowly(ThreadId tid, Addr a, SizeT size, Bool is_write) {

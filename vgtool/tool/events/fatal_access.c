@@ -55,7 +55,7 @@ static Bool report_if_unmapped(ThreadId tid, const Instruction *instruction, con
         access_ignores_part_of((Span){first, first + 1}))
         return False;
     report_bad_access(
-        &(Use){is_write ? FINDING_INVALID_WRITE : FINDING_INVALID_READ, trace_of_thread(tid), NULL, size},
+        &(Use){is_write ? FINDING_INVALID_WRITE : FINDING_INVALID_READ, trace_of_thread(tid), .value_size = size},
         (Occurrence){
             .tid = tid, .address = at.value, .size = size, .offset = valid, .is_write = is_write, .base = at.base});
     return True;

@@ -24,20 +24,30 @@ static void report(const Use *use, const Occurrence *seen) {
     finding_sink->after_use(seen->tid);
 }
 
+static void find_block(const Occurrence *seen, Addr a, Neighbour *near) {
+    neighbour_or_owner(seen->tid, a, seen->base != 0 ? seen->base : seen->address, near);
+}
+
 void report_bad_access(const Use *use, Occurrence seen) {
     seen.origin = ORIGIN_UNKNOWN;
-    report(use, &seen);
+    Use with_block = *use;
+    if (use->value_size != 0) {
+        Neighbour near;
+        find_block(&seen, seen.address + seen.offset, &near);
+        with_block.block_born = near.object.kind != OBJECT_UNKNOWN ? near.object.born : NULL;
+    }
+    report(&with_block, &seen);
 }
 
 void report_mismatched_free(ThreadId tid, Addr block, const HChar *allocator, const HChar *releaser) {
     HChar pair[32];
     VG_(snprintf)(pair, sizeof pair, "%s/%s", allocator, releaser);
-    report_bad_access(&(Use){FINDING_MISMATCHED_FREE, trace_of_thread(tid), intern_string(pair), 0},
+    report_bad_access(&(Use){FINDING_MISMATCHED_FREE, trace_of_thread(tid), .parameter = intern_string(pair)},
                       (Occurrence){.tid = tid, .address = block});
 }
 
 void report_overlap(ThreadId tid, Addr to, Addr from, SizeT size) {
-    report_bad_access(&(Use){FINDING_OVERLAP, trace_of_thread(tid), NULL, 0},
+    report_bad_access(&(Use){FINDING_OVERLAP, .where = trace_of_thread(tid)},
                       (Occurrence){.tid = tid, .address = to, .copied_from = from, .size = size});
 }
 
@@ -55,7 +65,7 @@ Bool report_if_string_overruns(ThreadId tid, const Trace *where, const Shadow *v
     if (source == NULL || (source->placement.side == SIDE_INSIDE && source->object.mark != MARK_NO_ACCESS) ||
         !is_in_preload(where) || !is_in_preload(source->read))
         return False;
-    report(&(Use){FINDING_INVALID_READ, where, NULL, 0}, &(Occurrence){.tid = tid, .origin = origin, .size = 1});
+    report(&(Use){FINDING_INVALID_READ, .where = where}, &(Occurrence){.tid = tid, .origin = origin, .size = 1});
     return True;
 }
 
@@ -105,8 +115,7 @@ static void locate_in_global(Finding *finding, Addr a) {
 
 static void locate_address(Finding *finding, Addr a) {
     Neighbour near;
-    neighbour_or_owner(finding->seen.tid, a, finding->seen.base != 0 ? finding->seen.base : finding->seen.address,
-                       &near);
+    find_block(&finding->seen, a, &near);
     if (near.object.kind == OBJECT_UNKNOWN) {
         locate_in_global(finding, a);
         return;

@@ -170,7 +170,7 @@ Addr report_memory_use(ThreadId tid, FindingKind kind, Addr a, SizeT size, const
     Addr first = a + shadow_defined_prefix(a, size);
     if (LIKELY(first == a + size))
         return 0;
-    Use use = {kind, trace_of_thread(tid), what, 0};
+    Use use = {kind, trace_of_thread(tid), .parameter = what};
     SuppressionMatch *on_use = suppression_cache_for_use(&use);
     if (on_use->suppression != NULL) {
         counts_add_repeat(on_use);

@@ -12,8 +12,9 @@
 typedef struct {
     FindingKind kind;
     const Trace *where;
-    const HChar *parameter; /* a system call's, the function that copies to a device, or NULL */
-    UInt value_size;        /* in bytes; 0 for a buffer or a free */
+    const HChar *parameter;  /* a system call's, the function that copies to a device, or NULL */
+    UInt value_size;         /* in bytes; 0 for a buffer or a free */
+    const Trace *block_born; /* for an invalid load or store, the allocation of the block that it hit; or NULL */
 } Use;
 
 /* gdb may ask about memory that nothing has used, or even read. */

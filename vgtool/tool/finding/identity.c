@@ -60,10 +60,10 @@ static Bool is_same_line(const Frame *a, const Frame *b) {
 
 /* Returns how many frames it took. The interpreter's are left out: they change as it specialises its bytecode.
    If `last` is not NULL, the frames end at that line. */
-static UInt add_native_frames(Identity *identity, const Trace *trace, Bool own_code_only, const Frame *last) {
+static UInt add_frames_from(Identity *identity, const Trace *trace, UInt first, Bool own_code_only, const Frame *last) {
     Frames frames = frames_of(trace);
     UInt taken = 0, with_lines = 0;
-    for (UInt i = 0; i < frames.n_frames && taken < SITE_FRAMES && with_lines < SITE_FRAMES_WITH_LINES; i++) {
+    for (UInt i = first; i < frames.n_frames && taken < SITE_FRAMES && with_lines < SITE_FRAMES_WITH_LINES; i++) {
         const Frame *frame = &frames.frames[i];
         if (trace->python != NULL && frame_is_interpreter(frame))
             break;
@@ -78,6 +78,10 @@ static UInt add_native_frames(Identity *identity, const Trace *trace, Bool own_c
             break;
     }
     return taken;
+}
+
+static UInt add_native_frames(Identity *identity, const Trace *trace, Bool own_code_only, const Frame *last) {
+    return add_frames_from(identity, trace, 0, own_code_only, last);
 }
 
 static void add_python_line(Identity *identity, const PythonFrame *frame) {
@@ -284,11 +288,28 @@ Identity identity_of_use(const Use *use) {
     return identity;
 }
 
+/* In code without lines, one unrolled loop is many instructions. Its function then stands for the line, and the block's
+   allocation keeps that function's other bugs apart. Returns False, with nothing added, for any other access. */
+static Bool add_access_without_line(Identity *identity, const Trace *access, const Trace *born) {
+    Frames frames = frames_of(access);
+    const Frame *frame = frames.frames;
+    if (born == NULL || frames.n_frames < 2 || frame->line != 0 || object_is_preload(frame->object) ||
+        frame_is_system(frame) || frame_is_interpreter(frame))
+        return False;
+    if (access->python != NULL)
+        add_python_line(identity, python_user_frame(access->python));
+    add_function(identity, frame);
+    add_frames_from(identity, access, 1, True, NULL);
+    add_site(identity, born, False);
+    return True;
+}
+
 Identity identity_of_bad_access(const Use *use) {
     Identity identity = new_identity();
     add_name(&identity, finding_kind_name(use->kind));
     add_name(&identity, use->parameter);
-    add_site(&identity, use->where, False);
+    if (!add_access_without_line(&identity, use->where, use->block_born))
+        add_site(&identity, use->where, False);
     identity.cause = identity.source;
     return identity;
 }
@@ -297,7 +318,8 @@ Identity identity_of_overrun(const Source *source) {
     Identity identity = new_identity();
     add_name(&identity, source->placement.side == SIDE_AFTER ? "after" : "before");
     add_site(&identity, source->object.born, source->object.kind == OBJECT_TENSOR);
-    add_site(&identity, source->read, False);
+    if (!add_access_without_line(&identity, source->read, source->object.born))
+        add_site(&identity, source->read, False);
     identity.cause = identity.source;
     return identity;
 }

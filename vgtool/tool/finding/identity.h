@@ -30,7 +30,8 @@ Identity identity_of_use(const Use *use);
 /* For the blocks of one kind of leak. Neither their sizes nor their types count, since both vary with the input. */
 Identity identity_of_leak(const HChar *kind, const Trace *born, Bool python_line_is_enough);
 
-/* For a finding of --check=bounds: its kind, its parameter and its place in the code. */
+/* For a finding of --check=bounds: its kind, its parameter and its place in the code. If that has no line, its block.
+ */
 Identity identity_of_bad_access(const Use *use);
 
 /* For undefined data from outside a block: the block's allocation, and the read that went outside. */

@@ -36,6 +36,9 @@ static void describe(Leak *leak) {
     const Tensor *own = leak->name.tensor;
     Bool is_wrapper = own == NULL && (leak->name.type == NULL || leak->name.is_python_object);
     leak->tensor = is_wrapper ? leak->held_name.tensor : own;
+    /* An array's data need not be lost with it: a view or a stale pointer may still lead there. */
+    if (leak->tensor == NULL && leak->name.is_python_object)
+        leak->tensor = python_object_tensor(leak->name.block);
     Bool is_from_python = own != NULL && own->born->python != NULL;
     const Trace *site = is_from_python ? own->born : record->born;
     Bool certain;

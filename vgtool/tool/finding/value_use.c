@@ -42,7 +42,7 @@ void report_value_use(ThreadId tid, FindingKind kind, const Trace *where, const 
                       const HChar *parameter) {
     if (check_is_on(CHECK_BOUNDS) && report_if_string_overruns(tid, where, value, size))
         return;
-    Use use = {kind, where, parameter, size};
+    Use use = {kind, where, parameter, .value_size = size};
     Origin origin = ORIGIN_UNKNOWN;
     SuppressionMatch *match = suppression_cache_for_use(&use);
     if (match->suppression == NULL)
@@ -55,7 +55,7 @@ void report_value_use(ThreadId tid, FindingKind kind, const Trace *where, const 
 }
 
 void report_invalid_free(ThreadId tid, const Trace *where, Addr a) {
-    Use use = {FINDING_INVALID_FREE, where, NULL, 0};
+    Use use = {FINDING_INVALID_FREE, .where = where};
     SuppressionMatch *match = suppression_cache_for_use(&use);
     if (match->suppression == NULL)
         match = suppression_cache_for_origin(match, &use, ORIGIN_UNKNOWN);

@@ -130,7 +130,7 @@ static void report(StepPoint *place, Occurrence seen) {
     site_refresh(&place->site);
     /* Memcheck's string functions use other widths than the preload's, so its suppressions match at any. */
     Use use = {seen.is_write ? FINDING_INVALID_WRITE : FINDING_INVALID_READ, site_trace(&place->site, seen.tid), NULL,
-               is_in_preload(place) ? 0 : seen.size};
+               .value_size = is_in_preload(place) ? 0 : seen.size};
     report_bad_access(&use, seen);
 }
 

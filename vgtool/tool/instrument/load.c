@@ -111,21 +111,6 @@ static __attribute__((noinline)) void read_slowly(const Step *step, Addr a) {
     site_load(&load->place.site, step_point_enter(&load->place), a, step->out_bytes, step->out);
 }
 
-#define RUN_LOAD(size)                                                                                                 \
-    static void run_load_##size(const Step *step) {                                                                    \
-        Load *load = step->detail;                                                                                     \
-        Addr a = load->base->u64[0] + load->offset;                                                                    \
-        if (!quick_read(&load->place.site, a, size, step->out))                                                        \
-            read_slowly(step, a);                                                                                      \
-    }
-
-RUN_LOAD(1)
-RUN_LOAD(2)
-RUN_LOAD(4)
-RUN_LOAD(8)
-RUN_LOAD(16)
-RUN_LOAD(32)
-
 /* Under --check=bounds. An invalid read is one bug, so what it has read is not undefined as well. */
 static inline Bool is_invalid(const Step *step, UInt size) {
     Load *load = step->detail;
@@ -136,23 +121,41 @@ static inline Bool is_invalid(const Step *step, UInt size) {
     return True;
 }
 
+#define RUN_LOAD(size)                                                                                                 \
+    static void run_load_##size(const Step *step) {                                                                    \
+        Load *load = step->detail;                                                                                     \
+        Addr a = load->base->u64[0] + load->offset;                                                                    \
+        if (!quick_read(&load->place.site, a, size, step->out))                                                        \
+            read_slowly(step, a);                                                                                      \
+    }                                                                                                                  \
+    static void run_checked_load_##size(const Step *step) {                                                            \
+        if (!is_invalid(step, size))                                                                                   \
+            run_load_##size(step);                                                                                     \
+    }
+
+RUN_LOAD(1)
+RUN_LOAD(2)
+RUN_LOAD(4)
+RUN_LOAD(8)
+RUN_LOAD(16)
+RUN_LOAD(32)
+
 static void (*const by_size[])(const Step *step) = {run_load_1, run_load_2,  run_load_4,
                                                     run_load_8, run_load_16, run_load_32};
+
+static void (*const checked_by_size[])(const Step *step) = {run_checked_load_1,  run_checked_load_2,
+                                                            run_checked_load_4,  run_checked_load_8,
+                                                            run_checked_load_16, run_checked_load_32};
 
 static void run_load_slowly(const Step *step) {
     const Load *load = step->detail;
     read_slowly(step, load->base->u64[0] + load->offset);
 }
 
-static void run_load_with_bounds(const Step *step) {
-    if (!is_invalid(step, step->out_bytes))
-        by_size[__builtin_ctz(step->out_bytes)](step);
-}
-
 static void track(Superblock *block, IRTemp result, Sum at, UInt bytes) {
     track_source(block, emit_undefined(block, NULL, at, bytes));
     tl_assert(bytes <= VALUE_MAX_BYTES && (bytes & (bytes - 1)) == 0);
-    Step *step = track_step(block, check_is_on(CHECK_BOUNDS)   ? run_load_with_bounds
+    Step *step = track_step(block, check_is_on(CHECK_BOUNDS)   ? checked_by_size[__builtin_ctz(bytes)]
                                    : translate_makes_fast_code ? by_size[__builtin_ctz(bytes)]
                                                                : run_load_slowly);
     track_result(block, step, result);

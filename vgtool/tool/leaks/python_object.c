@@ -1,5 +1,7 @@
 #include "leaks/python_object.h"
 
+#include "pub_tool_libcbase.h"
+
 #include "base/buffer.h"
 #include "base/intern.h"
 #include "leaks/words.h"
@@ -8,7 +10,7 @@
 /* An object begins with its reference count and its class, and a class has its name two words later. In front of the
    object there may be two words for the cycle collector, and two for a dictionary and weak references. */
 enum { CLASS_OFFSET = 8, NAME_OFFSET = 24, PREFIX_BYTES = 16, MOST_PREFIXES = 2 };
-enum { FLAGS_OFFSET = 168, NAME_BYTES = 128 };
+enum { FLAGS_OFFSET = 168, NAME_BYTES = 128, MOST_FIELD_BYTES = 128 };
 #define FLAG_DERIVES_FROM_TYPE (1UL << 31)
 
 static Bool read_name(Addr class, HChar name[NAME_BYTES]) {
@@ -35,6 +37,16 @@ const HChar *python_object_class(const LiveBlock *block) {
             !client_is_mapped(references, 1) && words_read(block->start + offset + CLASS_OFFSET, &class) &&
             is_class(class) && read_name(class, name))
             return intern_string(name);
+    }
+    return NULL;
+}
+
+const Tensor *python_object_tensor(const LiveBlock *block) {
+    for (SizeT offset = 0; offset + sizeof(Addr) <= VG_MIN(block->size, MOST_FIELD_BYTES); offset += sizeof(Addr)) {
+        UWord pointer;
+        const Object *region = words_read(block->start + offset, &pointer) ? region_at(pointer) : NULL;
+        if (region != NULL && region->kind == OBJECT_TENSOR && region->start == pointer)
+            return tensor_from_tag(region->tag);
     }
     return NULL;
 }

@@ -8,4 +8,7 @@
 /* "numpy.ndarray", which lives for the whole run; or NULL if the block is no Python object. */
 const HChar *python_object_class(const LiveBlock *block);
 
+/* The tensor to whose start the object points, as an array does to its data; or NULL. */
+const Tensor *python_object_tensor(const LiveBlock *block);
+
 #endif
