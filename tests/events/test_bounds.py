@@ -96,6 +96,7 @@ def test_each_bug_is_one_named_finding(checked):
     [
         ("gcc-O2", []),
         pytest.param("clang-O0", [], marks=pytest.mark.slow),
+        pytest.param("gcc-O0", ["--hot-after=1"], marks=pytest.mark.slow),
         pytest.param("gcc-O0", ["--speculate=no"], marks=pytest.mark.slow),
         pytest.param("gcc-O0", ["--fast-code=no"], marks=pytest.mark.slow),
     ],
@@ -293,6 +294,17 @@ def test_without_lines_an_unrolled_loop_is_one_finding_for_each_block():
         ("InvalidRead", "heap"),
     ]
     assert sorted(run.records[-1]["uses"].values()) == [4, 8]
+
+
+@pytest.mark.parametrize("build", slow_but("gcc-O2", BUILDS))
+def test_bugs_in_hot_code(build, tmp_path):
+    source = PROGRAMS / "hot_bounds.c"
+    program = compile_program(source, build=build, flags=["-fno-builtin", "-fno-optimize-sibling-calls"])
+    run = run_tool(program, options=["--check=bounds,leaks", "--hot-after=20"], status=-signal.SIGSEGV, cwd=tmp_path)
+    kinds = {"write_freed": "InvalidWrite", "read_freed": "InvalidRead", "write_past": "InvalidWrite"}
+    kinds |= {"null": "InvalidRead", "lost": "Leak_DefinitelyLost"}
+    assert {name: run.finding_at(use(name, source))["kind"] for name in kinds} == kinds
+    assert list(run.records[-1]["uses"].values()) == [1] * len(kinds)
 
 
 class TestFatalAccess:
