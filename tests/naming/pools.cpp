@@ -209,6 +209,45 @@ APART void in_plain_arrays() {
     window.shade();
 }
 
+struct Scratch {
+    int used;
+    uint64_t words[64];
+};
+struct Token {
+    Token() : start(1), length(2) {}
+    long start;
+    int length, line;
+};
+APART void amid_words() {
+    Scratch scratch;
+    scratch.used = opaque(4);
+    Token *token = new (scratch.words + scratch.used) Token;
+    escape(token);
+    USE(token->line); // variable=scratch field=Token::line host.offset=40
+}
+
+// The read copies the object whole. Only the template around the cell's class tells the type.
+template <class T> struct Ring {
+    struct Cell {
+        unsigned turn;
+        alignas(T) unsigned char bytes[sizeof(T)];
+    };
+    Cell *cells = new Cell[8];
+};
+struct Job {
+    Job() : id(1), cost(2) {}
+    long id;
+    int cost, queue;
+};
+APART void in_a_nested_class() {
+    Ring<Job> ring;
+    new (ring.cells[opaque(2)].bytes) Job;
+    escape(&ring);
+    Job job = *reinterpret_cast<Job *>(ring.cells[opaque(2)].bytes);
+    escape(&job);
+    USE(job.queue); // field=Job::queue
+}
+
 // Optimised code gives one stack slot to both temporaries, and to the variable that is declared after them.
 struct Margin { APART Margin() : top(1), rest(0) {} int top, left; long rest; };
 struct Border { APART Border() : width(1), rest(0) {} int width, style; long rest; };
@@ -237,6 +276,26 @@ struct Label {
     int length;
     char text[12];
 };
+struct Packet {
+    int length;
+    char data[32];
+};
+INLINED int word_at(const char *bytes) {
+    int word;
+    memcpy(&word, bytes, sizeof word);
+    return word;
+}
+// The line mentions a member of a class that would fit the written bytes.
+APART void check(const Packet *packet, const Options *options) {
+    USE(word_at(packet->data + 12) + options->verbose); // field=Packet::data index=12
+}
+APART void words_of_bytes_stay_bytes() {
+    Packet packet;
+    memset(packet.data, 0, 12);
+    Options options = {1, 2};
+    check(&packet, &options);
+}
+
 APART void bytes_stay_bytes() {
     Label *label = new Label;
     label->length = 0;
@@ -283,7 +342,10 @@ int main() {
     in_a_slab();
     behind_a_pimpl();
     in_plain_arrays();
+    amid_words();
+    in_a_nested_class();
     from_temporaries();
+    words_of_bytes_stay_bytes();
     bytes_stay_bytes();
     buffers_of_constructors();
     in_an_alloca_block();

@@ -1,5 +1,6 @@
 #include "object/object.h"
 
+#include "code/source.h"
 #include "evidence/trace_back.h"
 #include "object/search.h"
 
@@ -38,6 +39,17 @@ static bool is_cast_on_the_way(const ObjectSearch *search) {
            type_is_class(address_of_operand(access->function, access->instruction, access->memory).type);
 }
 
+/* Whether the read is as wide as an element of the path's array, or the source speaks of that array. */
+static bool may_read_elements(const ObjectSearch *search) {
+    const MemberPath *path = &search->found.path;
+    SourcePositions positions = source_positions(search->access.instruction->code);
+    FOR_EACH(position, positions) {
+        if (line_mentions(source_line(*position), strrchr(path->field, ':') + 1))
+            return true;
+    }
+    return path->leaf.length_bits == 8 * (uint64_t)search->access.width;
+}
+
 /* An array that is a member may hold an object, as in a pimpl. The cast leaves no trace in optimised code. */
 static void look_into_array(ObjectSearch *search, MemoryOwner owner) {
     RawStorage storage = search_storage(search);
@@ -46,8 +58,10 @@ static void look_into_array(ObjectSearch *search, MemoryOwner owner) {
     Sightings by_line = {.count = 0};
     sight_by_source_line(search->question, &search->access, &by_line);
     Sighting *sighting = &by_line.items[0];
-    if (by_line.count == 0 || !storage_holds(storage, sighting->object) ||
-        sighting->object.start_bit != storage.region.start_bit)
+    if (by_line.count == 0 || !storage_holds(storage, sighting->object))
+        return;
+    /* Farther in than the start, the line's member may fit by chance. */
+    if (sighting->object.start_bit != storage.region.start_bit && may_read_elements(search))
         return;
     sighting->certain = true;
     FOR_EACH(outer, search->sightings) {

@@ -103,7 +103,7 @@ static bool settle_template_argument(ObjectSearch *search, const RawStorage *sto
     const Question *question = search->question;
     for (const MemberPath *path = &storage->to_cell; path != NULL;
          path = path->last_step != NULL ? &path->last_step->before : NULL) {
-        TypeArguments arguments = template_arguments(path->leaf.type);
+        TypeArguments arguments = template_arguments_around(path->leaf.type);
         Extent chosen = {NULL};
         int n_fitting = 0;
         FOR_EACH(argument, arguments) {

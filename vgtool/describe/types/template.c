@@ -17,6 +17,16 @@ TypeArguments template_arguments(const Type *class) {
     return arguments;
 }
 
+TypeArguments template_arguments_around(const Type *class) {
+    TypeArguments arguments = template_arguments(class);
+    Dwarf_Die inner = class->die;
+    Dwarf_Die outer;
+    for (; type_is_class(class) && arguments.count == 0 && die_parent(&inner, &outer) && die_is_class(&outer);
+         inner = outer)
+        arguments = template_arguments(type_from(class->module, &outer));
+    return arguments;
+}
+
 bool template_has_argument(const Type *class, const Type *argument) {
     TypeArguments arguments = template_arguments(class);
     FOR_EACH(candidate, arguments) {

@@ -14,6 +14,9 @@ typedef struct {
 /* In the order of the source, with packs expanded. Empty for what is no template. */
 TypeArguments template_arguments(const Type *class);
 
+/* The same, but a class that is no template has those of the nearest one that it is declared in. */
+TypeArguments template_arguments_around(const Type *class);
+
 bool template_has_argument(const Type *class, const Type *argument);
 
 #endif
