@@ -25,7 +25,7 @@ def build(compiler: str, folder: Path) -> Path:
     def run(*command: str | Path) -> None:
         subprocess.run(command, check=True, cwd=folder)
 
-    run(compiler, "-g", "-w", "-std=c++17", "-c", HERE / "planted/containers.cpp", "-Dmain=filler_main", "-o", "one.o")
+    run(compiler, "-g", "-w", "-std=c++17", "-c", HERE / "filler.cpp", "-Dmain=filler_main", "-o", "one.o")
     defined = subprocess.check_output(["nm", "--defined-only", "one.o"], text=True, cwd=folder)
     (folder / "own").write_text("\n".join(re.findall(r" [TDB] (\S+)", defined)))
     run("objcopy", "--weaken-symbols=own", "one.o")

@@ -1,7 +1,8 @@
-#include "planted.h"
+// Ordinary code that uses the standard library. large_dwarf.py links it many times, for its debug information.
 #include <algorithm>
 #include <any>
 #include <chrono>
+#include <cstdio>
 #include <deque>
 #include <fstream>
 #include <functional>
@@ -20,6 +21,11 @@
 #include <variant>
 #include <vector>
 
+#define APART __attribute__((noinline))
+#define ACT_IF(condition)                                                                                              \
+    if (condition)                                                                                                     \
+    std::puts(#condition)
+
 struct Session {
     APART explicit Session(std::string user) : user(std::move(user)) {}
     APART void touch() {
@@ -27,9 +33,9 @@ struct Session {
     }
     std::string user;
     std::chrono::steady_clock::time_point since = std::chrono::steady_clock::now();
-    unsigned requests FORGET(0);
+    unsigned requests = 0;
 };
-STUDY(Session) {
+APART void use_Session() {
     std::unordered_map<std::string, std::shared_ptr<Session>> sessions;
     sessions.emplace("ada", std::make_shared<Session>("ada"));
     sessions.at("ada")->touch();
@@ -38,10 +44,10 @@ STUDY(Session) {
 struct Task {
     APART explicit Task(std::string title) : title(std::move(title)) {}
     std::string title;
-    int priority FORGET(0);
+    int priority = 0;
     bool done = false;
 };
-STUDY(Task) {
+APART void use_Task() {
     std::vector<Task> tasks;
     for (const char *title : {"wash", "cook", "shop"})
         tasks.emplace_back(title);
@@ -52,9 +58,9 @@ STUDY(Task) {
 struct Account {
     APART Account() {}
     std::vector<long> history;
-    long balance FORGET(0);
+    long balance = 0;
 };
-STUDY(Account) {
+APART void use_Account() {
     std::map<std::string, Account> accounts;
     accounts["cash"].balance += 20;
     ACT_IF(accounts["cash"].balance < 0);
@@ -63,9 +69,9 @@ STUDY(Account) {
 struct Packet {
     APART explicit Packet(int size) : payload(size) {}
     std::vector<char> payload;
-    unsigned char hops FORGET(0);
+    unsigned char hops = 0;
 };
-STUDY(Packet) {
+APART void use_Packet() {
     std::queue<Packet> pending;
     for (int i = 0; i < 40; i++)
         pending.push(Packet(i));
@@ -82,18 +88,18 @@ class Logger : public std::ostringstream {
     }
 
   private:
-    int indent FORGET(0);
+    int indent = 0;
 };
-STUDY(Logger) {
+APART void use_Logger() {
     auto logger = std::make_unique<Logger>();
     logger->line("start");
 }
 
 struct ParseError : std::runtime_error {
     APART explicit ParseError(const char *what) : std::runtime_error(what) {}
-    int column FORGET(0);
+    int column = 0;
 };
-STUDY(ParseError) {
+APART void use_ParseError() {
     try {
         throw ParseError("unexpected end");
     } catch (const ParseError &error) {
@@ -107,9 +113,9 @@ struct Retry {
         return attempts++ < 3;
     }
     std::string label;
-    int attempts FORGET(0);
+    int attempts = 0;
 };
-STUDY(Retry) {
+APART void use_Retry() {
     std::function<bool()> again = Retry();
     ACT_IF(again());
 }
@@ -117,9 +123,9 @@ STUDY(Retry) {
 struct Literal {
     APART explicit Literal(double value) : value(value) {}
     double value;
-    bool is_exact FORGET(true);
+    bool is_exact = true;
 };
-STUDY(Literal) {
+APART void use_Literal() {
     std::vector<std::variant<std::string, Literal>> tokens(2);
     tokens[1].emplace<Literal>(2.5);
     ACT_IF(std::get<Literal>(tokens[1]).is_exact);
@@ -134,9 +140,9 @@ struct Cache : std::enable_shared_from_this<Cache> {
     }
     std::mutex lock;
     std::set<int> keys;
-    size_t capacity FORGET(64);
+    size_t capacity = 64;
 };
-STUDY(Cache) {
+APART void use_Cache() {
     std::shared_ptr<Cache> cache(new Cache);
     cache->put(1);
 }
@@ -144,9 +150,9 @@ STUDY(Cache) {
 struct Summary {
     APART Summary() {}
     double mean = 0;
-    double variance FORGET(0);
+    double variance = 0;
 };
-STUDY(Summary) {
+APART void use_Summary() {
     Summary summary = std::async(std::launch::async, [] { return Summary(); }).get();
     ACT_IF(summary.variance > 1);
 }
@@ -154,9 +160,9 @@ STUDY(Summary) {
 struct Proxy {
     APART explicit Proxy(const char *host) : host(host) {}
     std::string host;
-    unsigned short port FORGET(8080);
+    unsigned short port = 8080;
 };
-STUDY(Proxy) {
+APART void use_Proxy() {
     std::tuple<int, std::optional<Proxy>> route(1, Proxy("gateway"));
     ACT_IF(std::get<1>(route)->port == 0);
 }
@@ -164,14 +170,14 @@ STUDY(Proxy) {
 struct Theme {
     APART Theme() {}
     std::string font = "mono";
-    float scale FORGET(1);
+    float scale = 1;
 };
-STUDY(Theme) {
+APART void use_Theme() {
     std::any setting = std::make_any<Theme>();
     ACT_IF(std::any_cast<Theme &>(setting).scale > 2);
 }
 
 int main() {
-    study_Session(), study_Task(), study_Account(), study_Packet(), study_Logger(), study_ParseError();
-    study_Retry(), study_Literal(), study_Cache(), study_Summary(), study_Proxy(), study_Theme();
+    use_Session(), use_Task(), use_Account(), use_Packet(), use_Logger(), use_ParseError();
+    use_Retry(), use_Literal(), use_Cache(), use_Summary(), use_Proxy(), use_Theme();
 }
