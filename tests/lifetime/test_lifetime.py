@@ -8,6 +8,7 @@ import pytest
 from harness import BUILDS, compile_program, marked, places, run_command, run_tool
 
 STALE = Path(__file__).parent / "programs/stale.cpp"
+LATE = Path(__file__).parent / "programs/late.cpp"
 CORRECT = Path(__file__).parent / "programs/correct.cpp"
 
 # The marker, the event, the field, and the variable where one must be named.
@@ -72,6 +73,16 @@ def test_finds_the_same_on_the_slow_paths(option):
         return [finding["message"] for finding in run.findings]
 
     assert messages(stale_run("gcc-O0", option)) == messages(stale_run("gcc-O0"))
+
+
+@pytest.mark.parametrize("build", BUILDS)
+def test_finds_the_same_in_hot_code(build):
+    program = compile_program(LATE, build=build)
+    cold, hot = (run_tool(program, options=["--check=lifetime,arguments", f"--hot-after={runs}"]) for runs in (1000, 1))
+    for event in ["destructor", "return"] + ["scope", "placement_new"] * build.endswith("O0"):
+        assert hot.finding_at(marked(LATE, f"USE {event}")).origin["lifetime"]["event"] == event
+    assert [finding["use"].get("parameter") for finding in hot.findings][-1] == "weight"
+    assert [finding["text"] for finding in hot.findings] == [finding["text"] for finding in cold.findings]
 
 
 def test_says_what_happened():

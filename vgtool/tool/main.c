@@ -23,6 +23,7 @@
 #include "frameworks/openmp.h"
 #include "hooks/hook_sites.h"
 #include "instrument/instrument.h"
+#include "instrument/watch.h"
 #include "instrument/speculation.h"
 #include "memory/object.h"
 #include "naming/naming.h"
@@ -78,7 +79,8 @@ static Bool handle_request(ThreadId tid, UWord *arguments, UWord *result) {
 }
 
 static Bool must_start_block(Addr ip) {
-    return hook_sites_has(ip) || direct_calls_start_at(ip) || region_awaits_return_to(ip);
+    return hook_sites_has(ip) || direct_calls_start_at(ip) || region_awaits_return_to(ip) ||
+           watch_needs_block_start(ip);
 }
 
 static void post_clo_init(void) {

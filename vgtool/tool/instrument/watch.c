@@ -1,5 +1,6 @@
 /* VEX keeps the registers current only where memory is accessed, and at exits. A watch reads either the frame pointer,
-   which does not change within a function's body, or registers at an instruction that accesses memory. */
+   which does not change within a function's body, or registers at a block's start or at an instruction that accesses
+   memory. */
 #include "instrument/watch.h"
 
 #include "finding/report.h"
@@ -27,17 +28,13 @@ static void check_value(const Watch *watch) {
     thread->point = NULL;
 }
 
-/* False only where the block has followed a direct jump, as that of a tail call. VEX may then have dropped the write of
-   an argument's register, if the callee writes it again at once. */
-static Bool arguments_are_current(const Superblock *block) {
-    for (Int i = block->index; i-- > 0;) {
-        const IRStmt *statement = block->in->stmts[i];
-        if (statement->tag == Ist_IMark)
-            return False;
-        if (statement->tag == Ist_AbiHint || statement->tag == Ist_Exit)
+Bool watch_needs_block_start(Addr ip) {
+    for (const Watch *watch = check_is_on(CHECK_ARGUMENTS) ? watches_at(ip) : NULL; watch != NULL;
+         watch = watch->also) {
+        if (watch->facts.kind == WATCH_ARGUMENT)
             return True;
     }
-    return True;
+    return False;
 }
 
 static void reads_registers(IRDirty *call) {
@@ -86,9 +83,6 @@ void watch_instruction(Superblock *block) {
             watch_unused_stack(block, arguments);
             break;
         case WATCH_ARGUMENT:
-            if (arguments_are_current(block))
-                watch_value(block, watch);
-            break;
         case WATCH_RESULT:
             watch_value(block, watch);
             break;
