@@ -18,7 +18,8 @@ APART void flush_sink(const Sink *s) { USE(s->flushed); }
 
 APART void write_journal() { close_sink(new Sink(1)); sink = 0; }
 APART void write_index() { close_sink(new Sink(2)); sink = 0; }
-APART void write_summary() { Sink local(3); close_sink(&local); }
+using Summary = Sink; // the same class by another name
+APART void write_summary() { Summary local(3); close_sink(&local); }
 
 // In a vector no constructor is called near the allocation, but only one leaves the member unset.
 struct Level {

@@ -103,7 +103,9 @@ static bool find_pool_function(Extent object, const Question *question, SourcePo
 /* From the class at `outer`, as far as the forgotten member. */
 static const char *member_within(const Type *class, const PathStep *outer, const PathStep *forgotten) {
     const char *between = forgotten->before.pattern + strlen(outer->before.pattern);
-    return format("%s::%s", type_name(class), path_join(between + (*between == '.'), false, forgotten->field->name));
+    /* Findings are merged by this name, so it must not depend on the typedef through which the object was seen. */
+    const char *name = die_qualified_name((Dwarf_Die *)&class->die) ?: type_name(class);
+    return format("%s::%s", name, path_join(between + (*between == '.'), false, forgotten->field->name));
 }
 
 static void find_maker(FixPlace *fix, const FoundObject *found, const PathStep *forgotten, const Question *question) {
