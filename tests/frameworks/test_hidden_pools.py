@@ -4,6 +4,8 @@ import json
 import sys
 from pathlib import Path
 
+import pytest
+
 from harness import ROOT, compile_program, marked, run_command, run_tool
 
 SOURCE = Path(__file__).parent / "programs/hidden_pools.cpp"
@@ -42,9 +44,13 @@ def test_a_pool_is_found_by_its_class_name():
     assert (finding.origin["kind"], finding.origin["size"], finding.origin["offset"]) == ("pool", 32, 20)
 
 
-def test_pythons_own_allocator_gets_a_notice():
-    run = run_tool(sys.executable, "-S", "-c", "", env={"PYTHONMALLOC": "pymalloc"})
+@pytest.mark.parametrize(("option", "allocator"), [("-B", "pymalloc"), ("-I", "malloc")])
+def test_pythons_own_allocator_gets_a_notice(option, allocator):
+    run = run_tool(sys.executable, "-S", option, "-c", "", env={"PYTHONMALLOC": allocator})
     [notice] = run.records_of("notice")
     assert (notice["kind"], notice["framework"]) == ("hidden_pool", "Python")
     assert "Set PYTHONMALLOC=malloc" in run.stderr
+
+
+def test_python_on_malloc_gets_no_notice():
     assert not run_tool(sys.executable, "-S", "-c", "").records_of("notice")

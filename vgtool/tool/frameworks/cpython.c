@@ -10,12 +10,12 @@
 #include "pub_tool_mallocfree.h"
 #include "pub_tool_threadstate.h"
 
-#include "base/buffer.h"
 #include "base/cache.h"
 #include "frameworks/adapter.h"
 #include "frameworks/cpython_objects.h"
 #include "frameworks/openmp.h"
 #include "hooks/hooks.h"
+#include "memory/blocks.h"
 #include "trace/python_stack.h"
 #include "vgcore/client.h"
 
@@ -186,10 +186,13 @@ static void on_object(const DebugInfo *object) {
         client_write((Addr)allocator, &nothing, 1);
 }
 
-/* The launcher sets the variable, unless the user has. */
-static void check_allocator(void) {
-    if (!string_starts_with(VG_(getenv)("PYTHONMALLOC"), "malloc"))
-        adapter_hidden_pool("Python", "its own allocator recycles small blocks", "Set PYTHONMALLOC=malloc");
+/* The launcher sets PYTHONMALLOC, but the user may overrule that, and an isolated interpreter ignores it. A module is a
+   small object, so its address shows which allocator is at work. */
+static void after_import(HookCall *call) {
+    Object block;
+    if (layout != NULL && call->result != 0 && !blocks_object_at(call->result, &block))
+        adapter_hidden_pool("Python", "its own allocator recycles small blocks",
+                            "Set PYTHONMALLOC=malloc and leave out the options -E and -I");
 }
 
 /* A process has one interpreter: the first that runs. */
@@ -200,11 +203,9 @@ static Bool is_known_interpreter(Addr evaluator) {
         const DebugInfo *object = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), evaluator);
         layout = object != NULL ? cpython_layout_of(object) : NULL;
         type_type = layout != NULL ? hooks_find_symbol(object, "PyType_Type") : 0;
-        if (layout != NULL) {
+        if (layout != NULL)
             trace_set_python_reader(read_stack, VG_(DebugInfo_get_text_avma)(object),
                                     is_only_python(object) ? VG_(DebugInfo_get_text_size)(object) : 0);
-            check_allocator();
-        }
     }
     return evaluator == first && layout != NULL;
 }
@@ -223,12 +224,14 @@ static void after_evaluate(HookCall *call) {
 }
 
 static void init(void) {
-    static const Hook hook = {
+    static const Hook evaluate = {
         .symbol = "_PyEval_EvalFrameDefault", .on_entry = on_evaluate, .on_return = after_evaluate};
+    static const Hook import = {.symbol = "PyImport_ImportModule", .on_return = after_import};
     thread_states = VG_(calloc)("tensor.python.threads", VG_N_THREADS, sizeof *thread_states);
     VG_(atfork)(NULL, NULL, after_fork_in_child);
     hooks_observe_objects(on_object);
-    hooks_add(&hook);
+    hooks_add(&evaluate);
+    hooks_add(&import);
 }
 
 const Adapter cpython_adapter = {.init = init};
