@@ -50,6 +50,7 @@ def test_describes_each_kind_of_tensor(python):
     expected = {
         "channels": ("float32", [2, 3, 4, 5], [0, 1, 0, 0], ["[:, 1, :, :]"]),
         "strided": ("int64", [2, 3], [1, 2], ["[1, 2]"]),
+        "permuted": ("float32", [2, 3, 4], [0, 2, 0], ["[:, 2, :]"]),
         "like": ("bfloat16", [4, 3], [3, 0], ["[3, :]"]),
         "resized": ("int16", [3, 5], [2, 0], ["[2, :]"]),
         "flags": ("bool", [9], [6], ["[6]"]),
@@ -80,6 +81,11 @@ def test_each_missing_parameter_is_a_finding_and_a_series_is_one(python):
         assert finding.origin_lines & marked(source, "ORIGIN loaded")
         assert "probably" not in finding["message"]
     assert len({finding["fingerprint"] for finding in run.findings}) == len(run.findings)
+
+
+def test_a_state_dict_keeps_the_paths_of_a_model_that_is_gone(python):
+    run = python.run(PROGRAMS / "torch_models.py", "outlived")
+    assert names_of(run) == ["k_cache", "layers.0.fc1.bias", "layers.7.fc2.bias", "layers.9.fc2.bias"], run.stderr
 
 
 def test_assert_defined_lists_the_entries_of_a_module_and_of_a_state_dict(python):

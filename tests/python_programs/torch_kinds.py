@@ -19,6 +19,10 @@ strided = torch.empty_strided((2, 3), (1, 4), dtype=torch.int64)
 strided[0] = strided[1, :2] = 1
 check(strided)  # USE strided
 
+permuted = torch.empty_permuted((2, 3, 4), (1, 2, 0))
+permuted[:, :2] = 1
+check(permuted)  # USE permuted
+
 like = torch.empty_like(torch.zeros(3, 4, dtype=torch.bfloat16).t())
 like[:3] = 1
 check(like)  # USE like

@@ -1,3 +1,4 @@
+import io
 import sys
 
 import torch
@@ -49,6 +50,11 @@ def separate():
     look_at(model.layers[2].norm(x))  # USE layers.2.norm.weight
     look_at(model.k_cache)  # USE k_cache
     look_at(load().double().rope.inv_freq * 2)  # USE rope.inv_freq
+
+
+def outlived():
+    entries = load("fc1.bias", "layers.7.fc2.bias", "layers.9.fc2.bias", "k_cache").state_dict()
+    torch.save(entries, io.BytesIO())
 
 
 def listed():

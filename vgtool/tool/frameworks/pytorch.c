@@ -26,6 +26,8 @@
     "_ZN2at6detail21empty_strided_genericEN3c108ArrayRefIlEES3_PNS1_9AllocatorENS1_14DispatchKeySetENS1_10ScalarTypeE"
 /* at::native::resize_(const Tensor &, IntArrayRef, optional<MemoryFormat>) */
 #define RESIZE "_ZN2at6native7resize_ERKNS_6TensorEN3c108ArrayRefIlEESt8optionalINS4_12MemoryFormatEE"
+/* at::native::empty_permuted_symint(SymIntArrayRef, IntArrayRef physical_layout, ...) */
+#define EMPTY_PERMUTED "_ZN2at6native21empty_permuted_symintEN3c108ArrayRefINS1_6SymIntEEENS2_IlEE*"
 #define ALLOC_CPU "_ZN3c109alloc_cpuEm"
 
 enum { CHANNELS_LAST = 2, CHANNELS_LAST_3D = 3 };
@@ -196,11 +198,42 @@ static void after_alloc(HookCall *call) {
     tag_release(&tensor->tag);
 }
 
+/* It has made a dense tensor with the axes in the order of their memory, and returns a view of that. */
+static void after_empty_permuted(HookCall *call) {
+    const Tensor *dense = tensor_at(making[call->tid].data);
+    Long order[TENSOR_MAX_RANK], shape[TENSOR_MAX_RANK] = {0}, strides[TENSOR_MAX_RANK] = {0};
+    if (dense == NULL || dense->rank < 2 || dense->rank != call->arguments[4] ||
+        !client_read(order, call->arguments[3], dense->rank * sizeof(Long)))
+        return;
+    for (UInt i = 0; i < dense->rank; i++) {
+        if ((ULong)order[i] >= dense->rank)
+            return;
+        shape[order[i]] = dense->axes[i].length;
+        strides[order[i]] = dense->axes[i].stride_bits / 8;
+    }
+    TensorSpec spec = {.framework = dense->framework,
+                       .dtype = dense->dtype,
+                       .data = dense->data,
+                       .element_bits = dense->block_bits,
+                       .rank = dense->rank,
+                       .shape = shape,
+                       .strides = strides,
+                       .born = dense->born};
+    Tensor *permuted = tensor_register(call->tid, &spec, TENSOR_KEEP);
+    if (permuted != NULL && !layout_is_unknown) {
+        permuted->is_scratch = sees_results;
+        tensor_set_model_reader(permuted, &torch_model_reader);
+    }
+}
+
 /* The first argument is the address of an at::Tensor that Python is about to get. */
 static void note_result(HookCall *call) {
     Tensor *tensor = tensor_at(torch_storage_start(cpython_word(call->arguments[0])));
-    if (tensor != NULL)
-        tensor->is_scratch = False;
+    if (tensor == NULL)
+        return;
+    if (!tensor->is_scratch && tensor->models != NULL)
+        torch_paths_note_view(tensor, call);
+    tensor->is_scratch = False;
 }
 
 static Bool on_wrap(HookCall *call) {
@@ -231,6 +264,7 @@ static void init(void) {
     static const Hook hooks[] = {
         {.symbol = EMPTY, .on_entry = on_empty, .on_return = after_empty},
         {.symbol = EMPTY_STRIDED, .on_entry = on_empty_strided, .on_return = after_empty},
+        {.symbol = EMPTY_PERMUTED, .on_return = after_empty_permuted},
         {.symbol = RESIZE, .on_entry = on_resize, .on_return = after_resize},
         {.symbol = ALLOC_CPU, .on_entry = on_alloc, .on_return = after_alloc},
         {.symbol = "_Z16THPVariable_Wrap*", .on_entry = on_wrap},

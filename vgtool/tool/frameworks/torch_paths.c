@@ -35,7 +35,7 @@ typedef struct ModelWalk {
 
     ModelPath found;
     Addr first_view;                 /* an entry that shares the tensor's memory, with other axes */
-    XArray *others;                  /* const HChar * */
+    XArray *others;                  /* the paths that are listed, or the tensors that are noted */
     UInt n_alike, n_alike_undefined; /* the entries with the pattern that was found */
 } ModelWalk;
 
@@ -213,6 +213,39 @@ static void list_if_unwritten(ModelWalk *walk, Addr module __attribute__((unused
 
 static void list_unwritten(const Tensor *tensor, XArray *paths) {
     walk_model(&(ModelWalk){.visit = list_if_unwritten, .tensor = tensor, .others = paths}, find_model(tensor));
+}
+
+static void note_path_if_unwritten(ModelWalk *walk, Addr module, Addr implementation) {
+    Tensor *tensor = tensor_at(torch_storage_start(implementation));
+    if (tensor == NULL || tensor->path_in_state_dict.name != NULL || !torch_has_axes_of(implementation, tensor) ||
+        !has_unwritten_elements(tensor))
+        return;
+    tensor->path_in_state_dict = (ModelPath){print_path(walk), print_pattern(walk, module), True};
+    VG_(addToXA)(walk->others, &tensor);
+}
+
+static ModelPath *noted_path(const XArray *tensors, Word index) {
+    return &(*(Tensor **)VG_(indexXA)(tensors, index))->path_in_state_dict;
+}
+
+/* One walk serves all of the entries, since a correct program may take the state dict of a model that is still empty.
+ */
+void torch_paths_note_view(const Tensor *tensor, const HookCall *call) {
+    const PythonStack *stack = trace_at(call->tid, &call->entry)->python;
+    if (stack == NULL || !string_equals(python_frame(stack)->function, "_save_to_state_dict") ||
+        tensor->path_in_state_dict.name != NULL || !has_unwritten_elements(tensor))
+        return;
+    XArray *noted = VG_(newXA)(VG_(malloc), "tensor.pytorch.paths", VG_(free), sizeof(Tensor *));
+    walk_model(&(ModelWalk){.visit = note_path_if_unwritten, .others = noted}, find_model(tensor));
+    for (Word i = 0; i < VG_(sizeXA)(noted); i++) {
+        ModelPath *path = noted_path(noted, i);
+        UInt n_alike = 0;
+        for (Word other = 0; other < VG_(sizeXA)(noted) && n_alike < SHORTEST_SERIES; other++)
+            n_alike += noted_path(noted, other)->pattern == path->pattern;
+        if (n_alike < SHORTEST_SERIES)
+            path->pattern = path->name;
+    }
+    VG_(deleteXA)(noted);
 }
 
 const ModelReader torch_model_reader = {find_path, list_unwritten};

@@ -31,6 +31,8 @@ ModelPath tensor_path(const Tensor *tensor) {
     if (!tensor->path_is_final) {
         Tensor *cached = (Tensor *)tensor;
         update_path(cached);
+        if (cached->path.name == NULL)
+            cached->path = cached->path_in_state_dict;
         cached->path_is_final = True;
     }
     return tensor->path;

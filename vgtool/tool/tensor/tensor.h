@@ -50,6 +50,7 @@ struct Tensor {
     const ModelReader *models; /* NULL if its framework has none */
     ModelPath path;            /* use tensor_path */
     Bool path_is_final;
+    ModelPath path_in_state_dict; /* stands in for `path` once the model is gone */
     GraphValue in_graph;
     UWord handle; /* for its adapter's own use */
     Addr start;   /* of its region */
