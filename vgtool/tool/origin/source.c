@@ -37,19 +37,24 @@ static Span widened(Span span, SizeT bytes) {
     return (Span){span.start > bytes ? span.start - bytes : 0, span.end + bytes};
 }
 
-static inline __attribute__((always_inline)) Window window_at(const Object *object, Addr a) {
+/* Writes member by member: a returned struct would be copied by wide loads that wait for its narrow stores. */
+static void find_window(const Object *object, Addr a, Window *window) {
     Span whole = {object->start, object->start + object->size};
+    window->placement = (Placement){SIDE_INSIDE};
+    window->is_shared = True;
     if (object->kind == OBJECT_STACK || object->event != NULL) {
         Addr end = whole.end - (whole.end - 1 - a) / SHARED_BYTES * SHARED_BYTES;
-        Span span = span_overlap(whole, (Span){end - SHARED_BYTES, end});
-        return (Window){span, span_overlap(whole, widened(span, SHARED_MARGIN_BYTES)), .is_shared = True};
+        window->span = span_overlap(whole, (Span){end - SHARED_BYTES, end});
+        window->snapshot = span_overlap(whole, widened(window->span, SHARED_MARGIN_BYTES));
+    } else if (object->size <= SHARED_BYTES && object->tag == NULL) {
+        window->span = window->snapshot = whole;
+    } else {
+        Addr start = whole.start + VG_ROUNDDN(a - whole.start, UNSHARED_BYTES);
+        SizeT reach = object->tag != NULL ? TENSOR_SNAPSHOT_BYTES : SNAPSHOT_BYTES;
+        window->span = span_overlap(whole, (Span){start, start + UNSHARED_BYTES});
+        window->snapshot = object->size <= reach ? whole : span_overlap(whole, widened((Span){a, a + 1}, reach / 2));
+        window->is_shared = False;
     }
-    if (object->size <= SHARED_BYTES && object->tag == NULL)
-        return (Window){whole, whole, .is_shared = True};
-    Addr start = whole.start + VG_ROUNDDN(a - whole.start, UNSHARED_BYTES);
-    SizeT reach = object->tag != NULL ? TENSOR_SNAPSHOT_BYTES : SNAPSHOT_BYTES;
-    Span snapshot = object->size <= reach ? whole : span_overlap(whole, widened((Span){a, a + 1}, reach / 2));
-    return (Window){span_overlap(whole, (Span){start, start + UNSHARED_BYTES}), snapshot, .is_shared = False};
 }
 
 /* Puts an address between heap blocks down to the nearest. Returns False, and changes nothing, for any other. */
@@ -185,7 +190,7 @@ void fresh_at(ThreadId tid, Addr a, ReadAccess access, const Trace *read, Fresh 
     const Object *object = &owner.object;
     Window window;
     if (LIKELY(!window_outside_block(a, &owner, &window)))
-        window = window_at(object, a);
+        find_window(object, a, &window);
     ULong hash = window.is_shared ? hash_appearance(&owner, &window) : hash_add(0, object->instance);
     hash = hash_add(hash_add(hash, (UWord)read + object->mark + ((UWord)window.placement.is_certain << 60)),
                     window.span.start - object->start);

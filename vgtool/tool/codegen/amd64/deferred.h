@@ -13,8 +13,8 @@ void deferred_begin(void);
 Bool deferred_covers(Int offset);
 void deferred_write(Int offset, const IRExpr *data);
 
-/* The code has got to `ip`. Drops the flags that nothing reads from there on. */
-void deferred_reach(Addr ip);
+/* The code has got to `address`. Drops the flags that nothing reads from there on. */
+void deferred_reach(Addr address);
 
 /* Lowers the writes that are waiting. An exit sets the instruction pointer itself, and needs only the flags. */
 void deferred_flush(void);
