@@ -1,9 +1,9 @@
 """Compares findings with the expectations in the programs of naming/.
 
 Each `USE(...)` there is followed by a comment such as `// variable=c path=[2].port index=2`, whose keys are those of a
-finding's origin. A dot leads into an object, as in `host.size`. An empty value means that the key is absent, lists have commas, | separates alternatives, and `any`
-accepts all. Unless the comment says otherwise, the name must be certain, and not padding. The origin must show the
-nearest ORIGIN line above.
+finding's origin. A dot leads into an object, as in `host.size`. An empty value means that the key is absent, lists
+have commas, | separates alternatives, and `any` accepts all. Unless the comment says otherwise, the name must be
+certain, and not padding. The origin must show the nearest ORIGIN line above.
 """
 
 import re

@@ -45,10 +45,14 @@ NOINLINE static void two_variables(int side) {
 }
 
 struct First {
-    static void run() { look_at(&(new Job)->retries); }
+    static void run() {
+        look_at(&(new Job)->retries);
+    }
 };
 struct Second {
-    static void run() { look_at(&(new Job)->retries); }
+    static void run() {
+        look_at(&(new Job)->retries);
+    }
 };
 
 NOINLINE static void two_classes(int side) {
