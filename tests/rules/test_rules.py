@@ -75,6 +75,12 @@ def test_origins_keep_their_offsets():
     assert {finding["use"]["stack"][0]["function"]: finding.origin["offset"] for finding in findings} == expected
 
 
+def test_just_the_expected_bits_are_undefined():
+    rows = [line.split() for line in run_tool(compile_program(HERE / "exact.c")).stdout.splitlines()]
+    assert rows
+    assert {name: found for name, _, found in rows} == {name: expected for name, expected, _ in rows}
+
+
 def test_all_that_vex_emits_has_a_rule():
     sources = [HERE / "coverage.c", TOOL / "lookahead/lift.c", TOOL / "arch/amd64/parts.c"]
     sources += TOOL.glob("rules/**/table.c")

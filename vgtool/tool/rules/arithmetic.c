@@ -45,11 +45,22 @@ void rule_multiply(const Step *step) {
     lanes_run(step, multiply, LANES_PLAIN);
 }
 
+/* A signed product lies between the least and the greatest of the four products of the factors' bounds. */
+static ULong signed_high_undefined(Partial a, Partial b, UInt width) {
+    Long a_bounds[2] = {word_signed_min(a, width), word_signed_max(a, width)};
+    Long b_bounds[2] = {word_signed_min(b, width), word_signed_max(b, width)};
+    ULong first = (__int128_t)a_bounds[0] * b_bounds[0] >> width;
+    ULong undefined = 0;
+    for (UInt i = 1; i < 4; i++)
+        undefined |= range_undefined(first, (__int128_t)a_bounds[i / 2] * b_bounds[i % 2] >> width);
+    return undefined;
+}
+
 ALWAYS_INLINE Outcome multiply_high(Partial a, Partial b, UInt width, UInt variant) {
     if (!product_is_undefined(a, b))
         return OUTCOME_DEFINED;
     if (variant == SIGNED && ((word_max(a) | word_max(b)) & sign_bit(width)))
-        return outcome_of_both(~0ULL, a, b);
+        return outcome_of_both(signed_high_undefined(a, b, width), a, b);
     ULong least = (__uint128_t)a.min * b.min >> width;
     ULong greatest = (__uint128_t)word_max(a) * word_max(b) >> width;
     return outcome_of_both(range_undefined(least, greatest), a, b);
