@@ -1,4 +1,7 @@
-"""Compares a tool's shadow with what the CPU does. Run as a program, it prints the table in docs/rules.md."""
+"""Compares a tool's shadow with what the CPU does.
+
+Run as a program, it prints the table in docs/rules.md. Given families, it prints their instructions' needless bits.
+"""
 
 import sys
 import tempfile
@@ -98,5 +101,17 @@ def print_table():
         print(f"| {name} | " + " | ".join(f"{number:,}" for number in numbers) + " |")
 
 
+def print_instructions(families):
+    if not set(families) <= set(FAMILIES):
+        sys.exit(f"The families are: {', '.join(FAMILIES)}")
+    rows = [row for row in counts(Experiment(100).under_undefgrind()) if row[0] in families]
+    print("Needless  Missed  Instruction")
+    for _, text, bits in sorted(rows, key=lambda row: -row[2]["needless"]):
+        print(f"{bits['needless']:8}  {bits['missed']:6}  {text}")
+
+
 if __name__ == "__main__":
-    print_table()
+    if sys.argv[1:]:
+        print_instructions(sys.argv[1:])
+    else:
+        print_table()
