@@ -1,5 +1,7 @@
 #include "lookahead/path.h"
 
+#include "pub_tool_libcassert.h"
+
 #include "shadow/shadow.h"
 #include "shadow/thread.h"
 #include "vgcore/client.h"
@@ -35,6 +37,7 @@ static ULong read_bytes(const UChar *from, UInt bytes) {
 }
 
 static SymbolicWord read_unwritten(const Path *path, Bool in_memory, Addr where, UInt bytes) {
+    tl_assert(8 * bytes >= 1 && 8 * bytes <= 64);
     if (!in_memory) {
         return (SymbolicWord){
             word_of(read_bytes(thread->guest + where, bytes), read_bytes(thread->registers.undefined + where, bytes)),

@@ -110,6 +110,7 @@ static void spread_from_indices(const Step *step) {
 static void spread_to_narrowed_lanes(const Step *step) {
     UInt width = step->rule->lane_bits;
     UInt lanes = 8U * step->in_bytes[0] / width;
+    tl_assert(lanes != 0);
     for (UInt to = 0; to < 2 * lanes; to++) {
         const Shadow *in = step->in[to < lanes];
         ULong undefined = bits_lane(&in->undefined, width, to % lanes);
