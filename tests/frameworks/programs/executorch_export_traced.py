@@ -7,7 +7,7 @@ from executorch.exir import ExecutorchBackendConfig, to_edge
 
 
 def blank():
-    return torch.empty(2, 4)  # ORIGIN helper
+    return torch.empty(2, 4)  # torch.export keeps only the frames of `forward`
 
 
 class Model(torch.nn.Module):
@@ -18,7 +18,7 @@ class Model(torch.nn.Module):
     def forward(self, x):
         scratch = torch.empty(2, 4)  # ORIGIN named
         hidden = self.layer(scratch)
-        padding = blank()
+        padding = blank()  # ORIGIN helper
         mixed = torch.add(torch.empty(2, 4), x)  # ORIGIN unnamed
         return hidden, padding * 2, mixed
 
