@@ -37,7 +37,6 @@ static ULong read_bytes(const UChar *from, UInt bytes) {
 }
 
 static SymbolicWord read_unwritten(const Path *path, Bool in_memory, Addr where, UInt bytes) {
-    tl_assert(8 * bytes >= 1 && 8 * bytes <= 64);
     if (!in_memory) {
         return (SymbolicWord){
             word_of(read_bytes(thread->guest + where, bytes), read_bytes(thread->registers.undefined + where, bytes)),
@@ -50,6 +49,7 @@ static SymbolicWord read_unwritten(const Path *path, Bool in_memory, Addr where,
 }
 
 static SymbolicWord read_piece(const Path *path, Bool in_memory, Addr where, UInt bytes) {
+    tl_assert(8 * bytes >= 8 && 8 * bytes <= 64);
     const Write *write = write_overlapping(in_memory ? path->memory : path->registers, where, bytes);
     if (!write)
         return read_unwritten(path, in_memory, where, bytes);
