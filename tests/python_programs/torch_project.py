@@ -18,7 +18,8 @@ def pad(numbers):
 
 
 def test_head():
-    print(make_model().head(torch.ones(4)).sum().item())
+    model = make_model()
+    print(model.head(torch.ones(4)).sum().item())
 
 
 def test_body():
