@@ -147,7 +147,7 @@ def parse_arguments() -> argparse.Namespace:
     more_tools = f"msan, one-job (--check={ALL_CHECKS}), lifetime, speculate=no and other"
     add("--tools", default=",".join(USUAL_TOOLS), help=f"default: %(default)s; there are also {more_tools}")
     add("--other", default="undefgrind", metavar="LAUNCHER", help="another build of undefgrind, for the tool other")
-    add("--sources", type=Path, metavar="FOLDER", help="holds the source trees of Lua and zstd, for the tool msan")
+    add("--sources", type=Path, metavar="FOLDER", help="holds the unpacked releases of Lua and zstd, for the tool msan")
     add("--scale", type=float, default=1, help="multiplies the work, except for the large blocks and torch")
     add("--repeat", type=int, default=1, help="runs of each; the fastest counts")
     add("--torch", default="", metavar="PYTHON", help="an interpreter that has PyTorch, for the workloads that use it")

@@ -22,8 +22,10 @@ class Recipe:
         files = [file for pattern in self.files for file in folder.glob(pattern) if file.name not in self.left_out]
         if not files:
             raise RuntimeError(f"{folder} has no {self.files[0]}")
-        if not program.exists() or program.stat().st_mtime < max(file.stat().st_mtime for file in files):
-            subprocess.run([*COMPILER, *files, *self.flags, "-o", program], check=True)
+        if program.exists() and program.stat().st_mtime >= max(file.stat().st_mtime for file in files):
+            return
+        if subprocess.run([*COMPILER, *files, *self.flags, "-o", program], check=False).returncode != 0:
+            raise RuntimeError(f"cannot build {program.name} from {folder}; it needs clang's sanitiser runtime")
 
 
 LUA = Recipe(["lua*/src/*.c"], ["-O2", "-DLUA_USE_POSIX", "-lm"], left_out=("luac.c",))
