@@ -20,7 +20,9 @@ def run_steps(*steps, options=(), **keywords):
 
 
 def run_memcheck(*command, options=(), **keywords):
-    return run_command(valgrind(), "--leak-check=full", "--num-callers=30", *options, *command, **keywords)
+    """With its heap above 4 GiB, or on a busy machine it may take the loader's count of cycles for a pointer."""
+    usual = ["--leak-check=full", "--num-callers=30", "--aspace-minaddr=0x100000000"]
+    return run_command(valgrind(), *usual, *options, *command, **keywords)
 
 
 def suppressions(folder, *entries):

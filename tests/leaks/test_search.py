@@ -57,6 +57,11 @@ def test_untouched_memory_is_not_read():
     assert int(faults) < 5000
 
 
+def test_no_32_bit_number_passes_for_a_pointer():
+    run = run_tool(compile_program(SHAPES.with_name("numbers.c")), options=["--check=leaks"], quiet=False)
+    assert totals(run)["definitely lost"][1] == 4
+
+
 def test_a_dangling_pointer_hides_no_leak():
     finding = run_steps("dangling").finding_at(marked(STEPS, "behind a dangling pointer"))
     assert finding["leak"]["blocks"] == 4

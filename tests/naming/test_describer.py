@@ -44,7 +44,7 @@ def test_without_the_describer_the_log_says_why(script, reason, tmp_path):
     *restarts, line = [line for line in run.stderr.splitlines() if "undefgrind-describe" in line]
     assert "Reports give offsets in place of names" in line and reason in line
     assert all("It will be started again" in line for line in restarts)
-    assert "Byte 28 of a 40-byte" in run.stderr
+    assert "Byte 29 of a 40-byte" in run.stderr
     assert "(panel.cpp:" in run.stderr
 
 

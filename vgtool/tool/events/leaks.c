@@ -15,6 +15,7 @@
 #include "output/leak_check.h"
 #include "output/options.h"
 #include "vgcore/client.h"
+#include "vgcore/high_heap.h"
 #include "vgcore/intercept.h"
 
 /* The thread that has ended last. If it runs again, the core is using it to make the libraries free their memory. */
@@ -46,6 +47,7 @@ void leaks_post_clo_init(void) {
     if (!check_is_on(CHECK_LEAKS))
         return;
     leak_options_finish();
+    high_heap_enable();
     inventory_visit_chunks = chunks_visit_live;
     VG_(needs_libc_freeres)();
     VG_(needs_cxx_freeres)();

@@ -7,6 +7,7 @@
 #include "pub_tool_libcprint.h"
 #include "pub_tool_vkiscnums.h"
 
+#include "vgcore/high_heap.h"
 #include "vgcore/private.h"
 
 enum {
@@ -155,8 +156,7 @@ Bool limits_allow_mapping(SizeT size) {
 }
 
 SysRes __wrap_vgPlain_am_mmap_client_heap(SizeT size, Int protection) {
-    return limits_allow_mapping(size) ? __real_vgPlain_am_mmap_client_heap(size, protection)
-                                      : VG_(mk_SysRes_Error)(VKI_ENOMEM);
+    return limits_allow_mapping(size) ? high_heap_map(size, protection) : VG_(mk_SysRes_Error)(VKI_ENOMEM);
 }
 
 ULong limits_largest_file(void) {

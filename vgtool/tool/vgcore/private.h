@@ -9,6 +9,7 @@
 #define UNDEFGRIND_VGCORE_PRIVATE_H
 
 #include "pub_tool_basics.h"
+#include "pub_tool_aspacemgr.h"
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_vki.h"
 #include "pub_tool_xarray.h"
@@ -117,6 +118,8 @@ typedef struct {
 } CoreMapRequest;
 WRAPPED(Addr, vgPlain_am_get_advisory, (const CoreMapRequest *request, Bool for_client, Bool *granted));
 WRAPPED(SysRes, vgPlain_am_mmap_client_heap, (SizeT size, Int prot));
+Bool VG_(am_create_reservation)(Addr start, SizeT size, ShrinkMode mode, SSizeT extra);
+Bool VG_(am_notify_munmap)(Addr start, SizeT size);
 Bool VG_(am_notify_client_mmap)(Addr a, SizeT size, UInt prot, UInt flags, Int fd, Off64T offset);
 SysRes VG_(am_shared_mmap_file_float_valgrind)(SizeT size, UInt prot, Int fd, Off64T offset);
 SysRes VG_(am_munmap_client)(Bool *need_discard, Addr start, SizeT size);
