@@ -6,7 +6,16 @@ import subprocess
 import pytest
 from leak_runs import EVERY_KIND, STEPS, headlines, run_memcheck, run_steps, summaries, suppressions
 
-from harness import compile_program, launcher, marked, require_program, run_command, run_tool, valgrind
+from harness import (
+    compile_program,
+    launcher,
+    marked,
+    require_program,
+    run_command,
+    run_tool,
+    valgrind,
+    valgrind_version,
+)
 
 FRAME = "272 (16 direct, 256 indirect) bytes in 1 blocks are definitely lost"
 PIXELS = "256 bytes in 1 blocks are indirectly lost"
@@ -34,7 +43,10 @@ def test_requests_print_and_count_as_in_memcheck():
     run = run_steps(*steps, options=["--show-leak-kinds=all"], quiet=False)
     peer = run_memcheck(compile_program(STEPS), *steps, options=["--show-leak-kinds=all"])
     assert "0 (-40) bytes in 0 (-1) blocks are still reachable" in headlines(run)
-    assert headlines(run) == headlines(peer)
+    assert "40 (+40) bytes in 1 (+1) blocks are still reachable" in headlines(run)
+    # In these modes Memcheck 3.27 leaves out a loss record that is wholly new.
+    is_new = re.compile(r"([\d,]+) \(\+\1\)").match if valgrind_version() >= (3, 27) else lambda line: False
+    assert [line for line in headlines(run) if not is_new(line)] == headlines(peer)
     assert len(summaries(run)) > 30
     assert summaries(run) == summaries(peer)
     assert run.stdout.startswith("lost 272/2 possible 0/0 suppressed 0/0 errors 1\n")
