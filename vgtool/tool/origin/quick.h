@@ -20,6 +20,15 @@ QUICK ULong quick_load(const void *from, UInt size) {
                        : *(const UChar *)from;
 }
 
+/* Loads words again, which is sooner than taking them out of a vector register. */
+QUICK Bool quick_has_undefined(const void *bits, UInt size) {
+    ULong any = size < 8 ? quick_load(bits, size) : 0;
+#pragma GCC unroll 4
+    for (UInt i = 0; i < size / 8; i++)
+        any |= ((const volatile Bytes8 *)bits)[i];
+    return any != 0;
+}
+
 QUICK Bool quick_is_inside(const Site *site, Span span, Addr a, UInt size) {
     return site->epoch == site_epoch && a >= span.start && a + size <= span.end;
 }
@@ -50,11 +59,15 @@ QUICK Bool quick_read_stored(Addr a, UInt size, Shadow *out) {
 
 /* Whether each byte that has an undefined bit has a stored origin. */
 QUICK Bool quick_has_stored_origins(const UChar *bits, ULong flags, UInt n_slots) {
-    ULong wanted = 0;
+    /* For each value of a slot's flags, all bits of the bytes that have no stored origin. */
+    static const UInt bare_bits[] = {0xFFFFFFFF, 0xFFFFFF00, 0xFFFF00FF, 0xFFFF0000, 0xFF00FFFF, 0xFF00FF00,
+                                     0xFF0000FF, 0xFF000000, 0x00FFFFFF, 0x00FFFF00, 0x00FF00FF, 0x00FF0000,
+                                     0x0000FFFF, 0x0000FF00, 0x000000FF, 0x00000000};
+    UInt bare = 0;
 #pragma GCC unroll 8
     for (UInt slot = 0; slot < n_slots; slot++)
-        wanted |= (ULong)nonzero_bytes(((const Bytes4 *)bits)[slot]) << 8 * slot;
-    return (wanted & ~flags) == 0;
+        bare |= ((const Bytes4 *)bits)[slot] & bare_bits[flags >> 8 * slot & SHADOW_FLAG_STORED];
+    return bare == 0;
 }
 
 /* Fills in out->undefined even where it returns False. */
@@ -65,7 +78,7 @@ QUICK Bool quick_read(const Site *site, Addr a, UInt size, Shadow *out) {
     ((Bytes16 *)&out->undefined)[0] = low;
     ((Bytes16 *)&out->undefined)[1] = high;
     low |= high;
-    if ((low[0] | (size >= 16 ? low[1] : 0)) == 0)
+    if (size == VALUE_MAX_BYTES ? (low[0] | low[1]) == 0 : !quick_has_undefined(bits, size))
         return True;
     if (a % (size < SHADOW_SLOT_BYTES ? size : SHADOW_SLOT_BYTES) != 0)
         return False;
@@ -105,6 +118,18 @@ QUICK Bool quick_write_part(Addr a, UInt size, Origin origin) {
     return True;
 }
 
+/* In its upper half: how those of four slots' origins differ from `origin`, where a slot has an undefined bit. */
+QUICK ULong quick_upper_differences(const Shadow *in, UInt slot, ULong origin) {
+    typedef UInt Words __attribute__((vector_size(16), aligned(4)));
+    _Static_assert(ORIGIN_NODE_SHIFT >= 32, "the node is in the upper half");
+    Words low = *(const Words *)&in->origin[slot];
+    Words high = *(const Words *)&in->origin[slot + 2];
+    Words upper = (Words){low[1], low[3], high[1], high[3]} ^ (UInt)(origin >> 32);
+    Bytes16 pairs = (Bytes16)(upper & (Words)(*(const Words *)&in->undefined.u32[slot] != 0));
+    ULong both = pairs[0] | pairs[1];
+    return both | both << 32;
+}
+
 /* Finds the first slot with an undefined bit, which must exist. Returns False unless all such slots have its node. */
 QUICK Bool quick_has_one_node(const Shadow *in, UInt size, UInt *first) {
     *first = 0;
@@ -119,10 +144,12 @@ QUICK Bool quick_has_one_node(const Shadow *in, UInt size, UInt *first) {
         Bytes16 all = (pairs[0] ^ origin) | (pairs[1] ^ origin) | (pairs[2] ^ origin) | (pairs[3] ^ origin);
         if ((all[0] | all[1]) >> ORIGIN_NODE_SHIFT == 0)
             return True;
+        differences = quick_upper_differences(in, 0, origin) | quick_upper_differences(in, 4, origin);
+    } else {
+#pragma GCC unroll 4
+        for (UInt slot = 1; 4 * slot < size; slot++)
+            differences |= (in->origin[slot].raw ^ origin) & -(ULong)(in->undefined.u32[slot] != 0);
     }
-#pragma GCC unroll 8
-    for (UInt slot = 1; 4 * slot < size; slot++)
-        differences |= (in->origin[slot].raw ^ origin) & -(ULong)(in->undefined.u32[slot] != 0);
     return differences >> ORIGIN_NODE_SHIFT == 0;
 }
 

@@ -106,8 +106,9 @@ Source source_of_unread(const Object *object) {
 
 static ULong hash_shadow(ULong hash, Span span) {
     Addr a = span.start;
-    for (; a + 16 <= span.end; a += 16)
-        hash = hash_add(hash, *(const Bytes8 *)shadow_bits(a) + hash_add(0, *(const Bytes8 *)shadow_bits(a + 8)));
+    /* A sum, so that no step waits for the one before. The salt stands for the position. */
+    for (ULong salt = 0; a + 16 <= span.end; a += 16, salt += 0xD1B54A32D192ED03ULL)
+        hash += hash_add(hash_add(salt, *(const Bytes8 *)shadow_bits(a + 8)), *(const Bytes8 *)shadow_bits(a));
     for (; a + 8 <= span.end; a += 8)
         hash = hash_add(hash, *(const Bytes8 *)shadow_bits(a));
     return hash_add(hash, *(const Bytes8 *)shadow_bits(a) & ((1ULL << 8 * (span.end - a)) - 1));

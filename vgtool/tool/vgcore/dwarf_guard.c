@@ -64,7 +64,7 @@ void core_read_all_lines(void) {
 static Bool wants_lines_of(const DebugInfo *object) {
     const HChar *soname = VG_(DebugInfo_get_soname)(object);
     return needs_all_lines || VG_(clo_verbosity) > 1 ||
-           !(string_equals(soname, "libc.so.6") || string_equals(soname, "libm.so.6"));
+           !(string_equals(soname, "libc.so.6") || string_equals(soname, "libm.so.6") || VG_(is_soname_ld_so)(soname));
 }
 
 void __wrap_vgModuleLocal_read_debuginfo_dwarf3(DebugInfo *object, CoreSection info, CoreSection types,
