@@ -77,6 +77,23 @@ uint64_t stray_returns(long count);
 FUNCTION(stray_returns, "xor eax, eax; 1: call 2f; add rax, 100; 3: add rax, rdi; dec rdi; jnz 1b; ret;"
                         "2: test edi, 1023; lea rcx, [rip + 3b]; cmovnz rcx, [rsp]; mov [rsp], rcx; ret")
 
+/* rbx gets the old rsi, and is overwritten on the usual way, so a path does not store it. Only the rare way needs it,
+   after the tool's own call for the red zone. */
+uint64_t keeps_a_copy(long count, const long *word);
+FUNCTION(keeps_a_copy,
+         "xor eax, eax; test rdi, rdi; js 2f; push rbp; mov rbp, rsp; push rbx; mov rbx, rsi; sub rsp, 24;"
+         "mov rsi, [rsi]; test sil, 1; jz 1f; test edi, 1023; jz 3f; 1: mov rbx, [rbp - 8]; leave; 2: ret;"
+         "3: mov rax, rbx; jmp 1b")
+
+static void waiting_register(void) {
+    static const long word = 1;
+    uint64_t (*volatile ways[2])(long, const long *) = {keeps_a_copy, keeps_a_copy};
+    int n_right = 0;
+    for (long i = 0; i < RUNS; i++)
+        n_right += ways[i % 2](i % 3 == 0 ? -1 : i, &word) == (uint64_t)&word;
+    printf("waiting_register %d\n", n_right);
+}
+
 static __attribute__((noinline)) long call_often(int (*function)(void)) {
     long sum = 0;
     for (int i = 0; i < RUNS; i++)
@@ -175,6 +192,7 @@ int main(void) {
     division();
     stack_growth();
     printf("stray_returns %lx\n", stray_returns(RUNS));
+    waiting_register();
     changed_code();
     interruptions();
     prefetches();

@@ -213,6 +213,13 @@ static void pass_arguments(const OperandList *arguments) {
     }
 }
 
+/* A home lasts only until its value's last use, but a waiting write may need the value for longer. The call has been
+   preceded by that write, so the value is there. */
+static Address place_after_call(Reg value) {
+    UInt awaited_by = locations[value].awaited_by;
+    return awaited_by != 0 ? state_address(guest_integer_offset(__builtin_ctz(awaited_by))) : saved_at(value);
+}
+
 /* A conditional call lies out of the way, and leaves every value where it was. */
 static void encode_call(const HostInstruction *call, const Uses *next) {
     Bool is_conditional = call->condition != CONDITION_ALWAYS;
@@ -232,7 +239,7 @@ static void encode_call(const HostInstruction *call, const Uses *next) {
     for (RealSet rest = at_risk & ~free_reals; rest != 0; rest &= rest - 1) {
         Reg value = holders[first_of(rest)];
         if (is_conditional)
-            encode_load(first_of(rest), saved_at(value), code.registers[value].bytes);
+            encode_load(first_of(rest), place_after_call(value), code.registers[value].bytes);
         else
             spill(value);
     }
