@@ -164,9 +164,13 @@ class Writer(random.Random):
         convert = f"cvtsi2sd {a}, {self.place(self.size(4))}; {use}"
         return f"{mode}; {convert}; {usual}" if self.random() < 0.2 else convert
 
-    def function(self, name, length):
+    def kinds(self):
+        """The few methods from which one function is made."""
         kinds = [getattr(self, kind) for kind in dir(self) if kind.startswith("some_")]
-        kinds = self.sample(kinds, self.randrange(1, 7))
+        return self.sample(kinds, self.randrange(1, 7))
+
+    def function(self, name, length):
+        kinds = self.kinds()
         slots = [(names[8], "mov", 8 * i) for i, names in enumerate(INTEGERS)]
         slots += [(f"ymm{i}", "vmovdqu", 128 + 32 * i) for i in range(16)]
         return [
@@ -180,9 +184,52 @@ class Writer(random.Random):
         ]
 
 
-def assembly(seed, count, length):
+class BranchingWriter(Writer):
+    """Adds what hot paths are made of: branches, calls, frames and copies between registers."""
+
+    n_labels = 0
+    depth = 0
+
+    def label(self):
+        self.n_labels += 1
+        return f".L{self.n_labels}"
+
+    def body(self):
+        kinds = [self.copy, self.copy, self.some_arithmetic, self.some_address, self.some_use_of_flags]
+        kinds += [self.branch, self.branch, self.call, self.frame, self.red_zone] * (self.depth < 3)
+        self.depth += 1
+        body = "; ".join(self.choice(kinds)() for _ in range(self.randrange(1, 6)))
+        self.depth -= 1
+        return body
+
+    def copy(self):
+        source = self.register(8)
+        return f"mov {self.register(8)}, {source}; mov {source}, {self.place(8)}"
+
+    def branch(self):
+        end = self.label()
+        return f"cmp {self.operands(self.size())}; j{self.choice(CONDITIONS)} {end}; {self.body()}; {end}:"
+
+    def call(self):
+        start, end = self.label(), self.label()
+        return f"jmp {end}; {start}: {self.body()}; ret; {end}: call {start}"
+
+    def frame(self):
+        """Its address gets out, which makes the tool look after the red zone."""
+        kept = self.register(8)
+        escape = self.choice(["", f"mov {kept}, rsp; mov [rsp], {kept}; mov {kept}, {self.memory(8)}"])
+        return f"push {kept}; sub rsp, 24; {escape}; {self.body()}; add rsp, 24; pop {kept}"
+
+    def red_zone(self):
+        slot = f"[rsp - {8 * self.randrange(1, 16)}]"
+        return f"mov {slot}, {self.register(8)}; {self.copy()}; add {self.register(8)}, {slot}"
+
+    def kinds(self):
+        return [self.body, self.body, self.body, self.choice(super().kinds())]
+
+
+def assembly(writer, count, length):
     """Defines `functions`, an array of them that ends with a null pointer."""
-    writer = Writer(seed)
     lines = [".intel_syntax noprefix", ".text"]
     for i in range(count):
         lines += writer.function(f"function{i}", length)

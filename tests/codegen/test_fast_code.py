@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import pytest
-from random_code import assembly
+from random_code import BranchingWriter, Writer, assembly
 
 from harness import compile_program, require_cpu, run_command, run_tool, valgrind
 
@@ -14,7 +14,7 @@ DRIVER = Path(__file__).parent / "programs/random_code.c"
 def program(tmp_path_factory):
     require_cpu("avx2", "fma", "bmi2", "abm")
     source = tmp_path_factory.mktemp("random") / "functions.s"
-    source.write_text(assembly(seed=1, count=600, length=30))
+    source.write_text(assembly(Writer(1), count=600, length=30))
     return compile_program(DRIVER, source, build="gcc-O2")
 
 
@@ -23,6 +23,19 @@ def test_random_instructions_give_their_native_results(program, option):
     run = run_tool(program, options=[option])
     run.assert_clean()
     assert run.stdout.splitlines() == run_command(program).stdout.splitlines()
+
+
+@pytest.mark.parametrize("seed", [2, *(pytest.param(seed, marks=pytest.mark.slow) for seed in range(3, 9))])
+def test_random_hot_paths_give_their_native_results(seed, tmp_path):
+    require_cpu("avx2", "fma", "bmi2", "abm")
+    source = tmp_path / "functions.s"
+    source.write_text(assembly(BranchingWriter(seed), count=200, length=4))
+    program = compile_program(DRIVER, source, build="gcc-O2")
+    native = run_command(program).stdout.splitlines()
+    for options in [["--hot-after=1"], ["--hot-after=3", "--check=bounds"]]:
+        run = run_tool(program, options=options)
+        run.assert_clean()
+        assert run.stdout.splitlines() == native
 
 
 def test_without_fast_code_they_give_valgrinds_results(program):
