@@ -50,7 +50,7 @@ static bool stays_in_function(const AsmInstruction *jump) {
 }
 
 const char *callee_name(const AsmInstruction *instruction) {
-    bool is_jump = instruction->operation >= OP_JUMP && instruction->operation <= OP_IF_OTHER;
+    bool is_jump = instruction_is_jump(instruction);
     if (!is_jump && instruction->operation != OP_CALL)
         return follows_request(instruction->code) ? "(request)" : NULL;
     if (is_jump && instruction->right.kind == OPERAND_CONSTANT && stays_in_function(instruction))

@@ -53,7 +53,7 @@ int instruction_successors(const AsmInstruction *instruction, uint64_t successor
     if (operation != OP_JUMP && operation != OP_RETURN && operation != OP_TRAP &&
         !(operation == OP_CALL && never_returns(instruction)))
         successors[count++] = instruction->next;
-    if (operation >= OP_JUMP && operation <= OP_IF_OTHER && instruction->right.kind == OPERAND_CONSTANT)
+    if (instruction_is_jump(instruction) && instruction->right.kind == OPERAND_CONSTANT)
         successors[count++] = instruction->right.value;
     return count;
 }

@@ -13,6 +13,11 @@ const AsmOperand *instruction_memory(const AsmInstruction *instruction);
 
 bool instruction_writes_memory(const AsmInstruction *instruction);
 
+/* With or without a condition. */
+static inline bool instruction_is_jump(const AsmInstruction *instruction) {
+    return instruction->operation >= OP_JUMP && instruction->operation <= OP_IF_OTHER;
+}
+
 /* Where control may go next within the function. Returns how many places there are. */
 int instruction_successors(const AsmInstruction *instruction, uint64_t successors[2]);
 

@@ -41,7 +41,7 @@ static const AsmInstruction *only_jump_to(Function *from, Code inner, int chain)
     FOR_EACH(item, all) {
         const AsmInstruction *at = *item;
         bool leaves = at->right.kind != OPERAND_CONSTANT || !scope_covers(body, at->right.value);
-        if (at->operation < OP_JUMP || at->operation > OP_IF_OTHER || !leaves || !arrives(at, inner, chain))
+        if (!instruction_is_jump(at) || !leaves || !arrives(at, inner, chain))
             continue;
         if (found != NULL)
             return NULL;

@@ -86,7 +86,7 @@ static bool is_set_before(ResultSearch *search, const AsmInstruction *after, int
         int64_t wanted = slot;
         if (slot != 0 && instruction_writes_memory(at) && plain_slot_of(plain, &at->target, &offset) && offset == slot)
             continue;
-        if (slot == 0 && at->operation > OP_JUMP && at->operation <= OP_IF_OTHER && !is_stack_check(at))
+        if (slot == 0 && instruction_is_jump(at) && at->operation != OP_JUMP && !is_stack_check(at))
             return false;
         if (slot == 0 && (at->changed & REGISTER_BIT(search->reg)) && at->operation != OP_AND) {
             if (at->right.kind == OPERAND_REGISTER && plain->is_clangs && at->right.reg == search->reg)

@@ -19,10 +19,6 @@ static bool is_shared_at(const PlainFunction *plain, const VariableSlot *slot, u
     return false;
 }
 
-static bool is_jump(const AsmInstruction *at) {
-    return at->operation >= OP_JUMP && at->operation <= OP_IF_OTHER;
-}
-
 /* Whether the block may read the variable before it writes it. False also if the variable is used before the block's
    start, since the debug information then has that start wrong. */
 static bool may_be_left_unset(const PlainFunction *plain, const VariableSlot *slot, uint64_t start) {
@@ -32,7 +28,7 @@ static bool may_be_left_unset(const PlainFunction *plain, const VariableSlot *sl
         const AsmInstruction *at = *item;
         uint64_t address = at->code.address;
         int64_t offset;
-        if (is_jump(at) && address >= start) {
+        if (instruction_is_jump(at) && address >= start) {
             uint64_t target = at->right.kind == OPERAND_CONSTANT ? (uint64_t)at->right.value : UINT64_MAX;
             furthest_jump =
                 target == UINT64_MAX || scope_covers(scope, target) ? MAX(furthest_jump, target) : furthest_jump;
@@ -52,7 +48,7 @@ static bool may_be_left_unset(const PlainFunction *plain, const VariableSlot *sl
 static bool comes_from_inside(const PlainFunction *plain, const CodeScope *scope, const AsmInstruction *at) {
     if (!scope_covers(scope, at->code.address))
         return false;
-    if (!plain->is_clangs || !is_jump(at) || at->operation == OP_JUMP)
+    if (!plain->is_clangs || !instruction_is_jump(at) || at->operation == OP_JUMP)
         return true;
     AsmInstructions before = function_predecessors(plain->function, at);
     return before.count != 1 || scope_covers(scope, before.items[0]->code.address);
@@ -77,7 +73,8 @@ static uint64_t earliest_start(const PlainFunction *plain, uint64_t start) {
     for (size_t i = plain->code.count; i-- > 0;) {
         const AsmInstruction *at = plain->code.items[i];
         int64_t offset;
-        if (at->next == earliest && !is_jump(at) && at->operation != OP_CALL && !plain_slot_used_by(plain, at, &offset))
+        if (at->next == earliest && !instruction_is_jump(at) && at->operation != OP_CALL &&
+            !plain_slot_used_by(plain, at, &offset))
             earliest = at->code.address;
     }
     return earliest;
@@ -91,7 +88,7 @@ static bool may_restart_unseen(const PlainFunction *plain, const CodeScope *scop
     FOR_EACH(item, plain->code) {
         const AsmInstruction *at = *item;
         has_computed_goto |= at->operation == OP_JUMP && at->right.kind != OPERAND_CONSTANT;
-        if (is_jump(at) && at->right.kind == OPERAND_CONSTANT &&
+        if (instruction_is_jump(at) && at->right.kind == OPERAND_CONSTANT &&
             (uint64_t)at->right.value - earliest < start - earliest && comes_from_inside(plain, scope, at))
             return true;
     }

@@ -132,7 +132,7 @@ static void expect_return(const HookCall *call) {
 
 static void run_entry(const Thread *thread, const Hook *hook, Addr ip) {
     HookCall call = {.hook = hook, .tid = thread->tid};
-    call.entry = (CodePoint){ip, *thread_register(thread, ARCH_SP), *thread_register(thread, ARCH_FP)};
+    call.entry = thread_point_at(thread, ip);
     call.result_address =
         arch_read_arguments(thread->guest, hook->returns_in_memory, call.arguments, HOOK_MAX_ARGUMENTS);
     if ((hook->on_entry == NULL || hook->on_entry(&call)) && hook->on_return != NULL)

@@ -15,7 +15,7 @@ static void check_value(const Watch *watch) {
     Addr a = *thread_register(thread, facts->reg) + facts->offset;
     if (facts->is_in_memory && (!shadow_covers(a, facts->size) || shadow_defined_prefix(a, facts->size) == facts->size))
         return;
-    CodePoint point = {facts->place, *thread_register(thread, ARCH_SP), *thread_register(thread, ARCH_FP)};
+    CodePoint point = thread_point_at(thread, facts->place);
     thread->point = &point;
     Shadow value;
     if (facts->is_in_memory)

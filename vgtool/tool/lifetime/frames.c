@@ -28,7 +28,7 @@ static Addr start_of(const Watch *watch) {
 /* Recursion makes endless different stacks, so a busy watch gets only the innermost frames. */
 static const LifeEvent *mark(Watch *watch, LifeEventKind kind, Addr start) {
     Thread *thread = thread_running;
-    CodePoint point = {watch->facts.place, *thread_register(thread, ARCH_SP), *thread_register(thread, ARCH_FP)};
+    CodePoint point = thread_point_at(thread, watch->facts.place);
     thread->point = &point;
     const Trace *trace = trace_for_history(thread->tid, &watch->traces);
     thread->point = NULL;

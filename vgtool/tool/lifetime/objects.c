@@ -75,6 +75,6 @@ void lifetime_on_placement(Watch *watch) {
     if (!needs_marking(watch, object) || is_passed_to_constructor(watch, object) ||
         (watch->facts.may_be_zeroed && is_zeroed(watch, object)))
         return;
-    CodePoint point = {watch->facts.place, *thread_register(thread, ARCH_SP), *thread_register(thread, ARCH_FP)};
+    CodePoint point = thread_point_at(thread, watch->facts.place);
     mark_parts(watch, object, LIFE_PLACEMENT, &point);
 }

@@ -33,17 +33,17 @@ static Bool choose(Addr a, Addr base, const Object *below, const Object *above, 
     if (!has_below && !has_above)
         return False;
     Span gap = {has_below ? end_of(below) : a, has_above ? above->start : a + 1};
+    if (points_to(base, below) || points_to(base, above)) {
+        Bool is_below = points_to(base, below);
+        *neighbour = (Neighbour){is_below ? *below : *above, {is_below ? SIDE_AFTER : SIDE_BEFORE, True}, gap};
+        return True;
+    }
     SizeT width = gap.end - gap.start;
     Addr split = !has_below                         ? gap.start
                  : !has_above                       ? gap.end
                  : is_live(below) == is_live(above) ? gap.start + (width + 1) / 2
                  : is_live(below)                   ? gap.end - width / 8
                                                     : gap.start + width / 4;
-    if (points_to(base, below) || points_to(base, above)) {
-        Bool is_below = points_to(base, below);
-        *neighbour = (Neighbour){is_below ? *below : *above, {is_below ? SIDE_AFTER : SIDE_BEFORE, True}, gap};
-        return True;
-    }
     Bool is_after = a < split;
     SizeT near = is_after ? a - gap.start : gap.end - a, far = width - near;
     neighbour->object = is_after ? *below : *above;

@@ -74,8 +74,10 @@ static Slab *blank_slab(void) {
         if (arena == 0 || (arena + ARENA_BYTES) / SLAB_BYTES >= N_SLAB_PLACES)
             return NULL;
         /* Slabs are used up in order, so a heap that has outgrown one arena wastes little on huge pages. */
-        if (arena_end != 0)
+        if (arena_end != 0) {
+            core_prefer_huge_pages(arena, ARENA_BYTES);
             shadow_prefer_huge_pages(arena, ARENA_BYTES);
+        }
         /* Vector code reads a little past both ends of a block. */
         next = VG_ROUNDUP(arena + 1, SLAB_BYTES);
         arena_end = arena + ARENA_BYTES - 1;

@@ -5,6 +5,7 @@
 #include "pub_tool_debuginfo.h"
 #include "pub_tool_libcbase.h"
 
+#include "memory/owner.h"
 #include "naming/rtti.h"
 #include "vgcore/debuginfo.h"
 
@@ -15,26 +16,22 @@ static const HChar *const re2_classes[] = {"N3re28CompilerE", "N3re217NumCapture
 /* RE2 has about 200 KiB of code. If its classes lie further apart, the linker has mixed it with other code. */
 enum { RE2_MOST_BYTES = 384 << 10 };
 
-typedef struct {
-    Addr low, high;
-} CodeBounds;
-
-static CodeBounds find_re2(Addr code) {
-    CodeBounds bounds = {~(Addr)0, 0};
+static Span find_re2(Addr code) {
+    Span bounds = {~(Addr)0, 0};
     for (UInt i = 0; i < sizeof re2_classes / sizeof re2_classes[0]; i++) {
         Addr destructor = rtti_virtual_function(rtti_find_vtable(code, re2_classes[i]), 0);
         if (destructor == 0 && i == 0)
             break;
         if (destructor != 0)
-            bounds = (CodeBounds){VG_MIN(bounds.low, destructor), VG_MAX(bounds.high, destructor)};
+            bounds = (Span){VG_MIN(bounds.start, destructor), VG_MAX(bounds.end, destructor)};
     }
-    return bounds.low <= bounds.high && bounds.high - bounds.low <= RE2_MOST_BYTES ? bounds : (CodeBounds){0, 0};
+    return bounds.start <= bounds.end && bounds.end - bounds.start <= RE2_MOST_BYTES ? bounds : (Span){0, 0};
 }
 
 const HChar *embedded_library_at(Addr ip) {
     static const DebugInfo *searched;
     static UInt generation;
-    static CodeBounds re2;
+    static Span re2;
     const DebugInfo *object = VG_(find_DebugInfo)(VG_(current_DiEpoch)(), ip);
     if (object == NULL)
         return NULL;
@@ -42,5 +39,5 @@ const HChar *embedded_library_at(Addr ip) {
         re2 = find_re2(ip);
     searched = object;
     generation = core_debug_info_generation();
-    return ip >= re2.low && ip < re2.high ? "(embedded RE2)" : NULL;
+    return span_holds(re2, ip) ? "(embedded RE2)" : NULL;
 }

@@ -145,7 +145,6 @@ void shadow_mark_fresh(Addr a, SizeT size) {
 }
 
 void shadow_prefer_huge_pages(Addr a, SizeT size) {
-    core_prefer_huge_pages(a, size);
     core_prefer_huge_pages((Addr)shadow_bits(a), size);
 }
 

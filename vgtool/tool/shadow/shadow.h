@@ -58,7 +58,7 @@ void shadow_mark_fresh(Addr a, SizeT size);
 /* Fills a part of any shadow array with 0 or 0xFF. A large part costs no memory until it is written. */
 void shadow_array_fill(UChar *shadow, SizeT size, UChar byte);
 
-/* Asks for huge pages for the range and its bits, which saves misses of the TLB. Use it only where all of the range is
+/* Asks for huge pages for the bits of the range, which saves misses of the TLB. Use it only where all of the range is
    going to be written, since it wastes memory elsewhere. */
 void shadow_prefer_huge_pages(Addr a, SizeT size);
 

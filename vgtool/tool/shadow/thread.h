@@ -57,12 +57,16 @@ static inline UWord *thread_register(const Thread *thread, UInt offset) {
     return (UWord *)(thread->guest + offset);
 }
 
+/* The thread's stack and frame pointers as they are now, with `ip` as its position. */
+static inline CodePoint thread_point_at(const Thread *thread, Addr ip) {
+    return (CodePoint){ip, *thread_register(thread, ARCH_SP), *thread_register(thread, ARCH_FP)};
+}
+
 static inline CodePoint thread_point(ThreadId tid) {
     const Thread *thread = thread_get(tid);
     if (thread->point != NULL)
         return *thread->point;
-    return (CodePoint){*thread_register(thread, ARCH_IP), *thread_register(thread, ARCH_SP),
-                       *thread_register(thread, ARCH_FP)};
+    return thread_point_at(thread, *thread_register(thread, ARCH_IP));
 }
 
 /* Takes any range of the guest state. */

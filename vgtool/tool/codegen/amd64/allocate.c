@@ -39,7 +39,7 @@ static UInt waiting_set;
 static struct {
     Reg value;
     UShort until;
-} waiting[N_GUEST_INTEGERS];
+} waiting[ARCH_N_INTEGER_REGISTERS];
 
 static void store_waiting(UInt set) {
     for (; set != 0; set &= set - 1) {
@@ -269,7 +269,7 @@ static void drop_needless_writes(UInt now) {
 }
 
 static void note_missing_state(Addr unstored_ip) {
-    UChar reals[N_GUEST_INTEGERS] = {REG_NONE};
+    UChar reals[ARCH_N_INTEGER_REGISTERS] = {REG_NONE};
     for (UInt rest = waiting_set; rest != 0; rest &= rest - 1)
         reals[__builtin_ctz(rest)] = locations[waiting[__builtin_ctz(rest)].value].real;
     recovery_note(unstored_ip, reals);

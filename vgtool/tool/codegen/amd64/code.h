@@ -128,10 +128,8 @@ static inline Address state_address(Int offset) {
     return (Address){.base = REG_STATE, .displacement = offset};
 }
 
-enum { N_GUEST_INTEGERS = 16 };
-
 static inline Int guest_integer_offset(UInt number) {
-    return ARCH_OFFSET(RAX) + 8 * (Int)number;
+    return ARCH_INTEGER_REGISTERS + 8 * (Int)number;
 }
 
 /* Whether the instruction accesses memory other than the guest state. */

@@ -27,9 +27,9 @@ void recovery_begin(void) {
     n_points = 1;
 }
 
-void recovery_note(Addr ip, const UChar holders[N_GUEST_INTEGERS]) {
+void recovery_note(Addr ip, const UChar holders[ARCH_N_INTEGER_REGISTERS]) {
     RecoveryPoint point = {encode_here(SECTION_HOT).offset, ip, 0};
-    for (UInt i = 0; i < N_GUEST_INTEGERS; i++)
+    for (UInt i = 0; i < ARCH_N_INTEGER_REGISTERS; i++)
         point.holders |= (ULong)(holders[i] != REG_NONE ? holders[i] - REG_RAX : 0) << 4 * i;
     if (point.ip == points[n_points - 1].ip && point.holders == points[n_points - 1].holders)
         return;
@@ -80,7 +80,7 @@ FaultUndo recovery_apply(const struct vki_ucontext *context) {
         return (FaultUndo){0};
     const UWord reals[] = {host->rax, host->rcx, host->rdx, host->rbx, host->rsp, host->rbp, host->rsi, host->rdi,
                            host->r8,  host->r9,  host->r10, host->r11, host->r12, host->r13, host->r14, host->r15};
-    for (UInt i = 0; i < N_GUEST_INTEGERS; i++)
+    for (UInt i = 0; i < ARCH_N_INTEGER_REGISTERS; i++)
         if (point->holders >> 4 * i & 15)
             *(UWord *)(host->rbp + guest_integer_offset(i)) = reals[point->holders >> 4 * i & 15];
     /* Code that goes on may change just the low byte of the instruction pointer that it stored last. */

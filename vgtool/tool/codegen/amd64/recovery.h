@@ -14,7 +14,7 @@ void recovery_begin(void);
 
 /* Notes what is missing at the instruction that is encoded next. `ip` is 0 if it is stored. `holders` has a real
    register for each of the guest's, or REG_NONE if that one is stored. */
-void recovery_note(Addr ip, const UChar holders[N_GUEST_INTEGERS]);
+void recovery_note(Addr ip, const UChar holders[ARCH_N_INTEGER_REGISTERS]);
 
 /* Encodes the table. */
 void recovery_end(void);

@@ -7,7 +7,7 @@
 #include "shadow/thread.h"
 
 /* The homes are the 16 integer registers, and the word by which generated code finds the shadow. */
-enum { SHADOW_BASE_HOME = N_GUEST_INTEGERS, N_HOMES, NO_HOME = N_HOMES };
+enum { SHADOW_BASE_HOME = ARCH_N_INTEGER_REGISTERS, N_HOMES, NO_HOME = N_HOMES };
 
 static Uses uses[CODE_MOST_INSTRUCTIONS];
 
@@ -20,7 +20,7 @@ static UShort next_write_of_any;
 /* Sets of guest registers: those that are next overwritten whole, and those of them that nothing may need until then.
  */
 static UInt overwritten, unneeded;
-static UShort last_need[N_GUEST_INTEGERS];
+static UShort last_need[ARCH_N_INTEGER_REGISTERS];
 
 static UInt home_at(const HostInstruction *instruction) {
     if (!instruction->in_memory || instruction->address.base != REG_STATE)
@@ -66,7 +66,7 @@ static void find_wait(const HostInstruction *instruction, UInt now) {
     } else if (instruction->kind == KIND_EXIT || instruction->kind == KIND_CALL || may_fault(instruction)) {
         for (; unneeded != 0; unneeded &= unneeded - 1)
             last_need[__builtin_ctz(unneeded)] = now;
-    } else if (home < N_GUEST_INTEGERS) {
+    } else if (home < ARCH_N_INTEGER_REGISTERS) {
         Bool stores_register = instruction->opcode == (0x89 | WIDE);
         Bool overwrites = stores_register || instruction->opcode == (0xC7 | WIDE | IMMEDIATE_32);
         if (stores_register && overwritten >> home & 1) {
