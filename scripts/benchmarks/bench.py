@@ -172,12 +172,14 @@ def parse_arguments() -> argparse.Namespace:
     return arguments
 
 
-def commands_for(workload: Workload, bench: Bench, arguments: argparse.Namespace) -> dict[str, Command]:
-    commands = {tool: prefix + workload.command(bench) for tool, prefix in arguments.prefixes.items()}
+def commands_for(
+    workload: Workload, native: Command, bench: Bench, arguments: argparse.Namespace
+) -> dict[str, Command]:
+    commands = {tool: prefix + native for tool, prefix in arguments.prefixes.items()}
     if workload.name == "4GiB-sparse" and not arguments.sparse_origins:
         commands.pop("origins", None)
-    if commands.pop("msan", None) and (rebuilt := workload.msan_command(bench)):
-        commands["msan"] = rebuilt
+    if commands.pop("msan", None) and (rebuilt := workload.msan_program(bench)):
+        commands["msan"] = [rebuilt, *native[1:]]
     return commands
 
 
@@ -197,8 +199,8 @@ def main() -> int:
     rows, failures = {}, []
     for workload in arguments.workloads:
         try:
-            commands = commands_for(workload, bench, arguments)
-            rows[workload.name] = measure(workload.command(bench), commands, arguments.repeat)
+            native = workload.command(bench)
+            rows[workload.name] = measure(native, commands_for(workload, native, bench, arguments), arguments.repeat)
             times.print_row(workload.name, rows[workload.name])
         except RuntimeError as error:
             times.print_cells(workload.name, ["failed"])

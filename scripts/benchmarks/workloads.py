@@ -60,8 +60,8 @@ class Workload:
     def needs_torch(self) -> bool:
         return "torch" in self.name
 
-    def msan_command(self, bench: Bench) -> Command | None:
-        """The same work by a program that was built with MemorySanitizer, if there can be one."""
+    def msan_program(self, bench: Bench) -> str | None:
+        """The same program, built with MemorySanitizer, if it can be."""
         program = bench.folder / f"{self.name}-msan"
         if self.own_source:
             msan.Recipe([self.own_source], ["-O3"]).build(PROGRAMS, program)
@@ -69,7 +69,7 @@ class Workload:
             self.recipe.build(bench.sources, program)
         else:
             return None
-        return [str(program), *self.command(bench)[1:]]
+        return str(program)
 
 
 def own_c_program(name: str, source: str, usual_size: int) -> Workload:

@@ -28,7 +28,7 @@ class Project:
     package: str
     driver: Path
     sources: str  # patterns of the files to compile
-    mutated: str  # patterns of those to take initialisers from. A header is compiled with the driver.
+    mutated: str  # patterns of those among them to take initialisers from
     includes: str
     flags: str = ""
     configured: str = ""  # headers that its own build would make. They are left empty, and the flags stand in.
@@ -148,10 +148,8 @@ class Builder:
             copy = folder / mutant.file.name
             if not copy.exists():
                 copy.write_text(mutant.text)
-            changed = (
-                [f"-I{mutant.file.parent}", copy] if mutant.file in sources else [f"-I{folder}", self.project.driver]
-            )
-            sources.remove(mutant.file if mutant.file in sources else self.project.driver)
+            changed = [f"-I{mutant.file.parent}", copy]
+            sources.remove(mutant.file)
         objects = [self.make(self.folder / level[1:] / f"{source.name}.o", level, "-c", source) for source in sources]
         return self.make(folder / level[1:], level, *changed, *objects)
 
