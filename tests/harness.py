@@ -219,3 +219,19 @@ def run_tool(*command, options=(), quiet=True, **keywords):
         if report.exists():
             run.records = [json.loads(line) for line in report.read_bytes().splitlines()]
     return run
+
+
+def run_under_gdb(program, *arguments, options, script):
+    """Attaches gdb where --vgdb-error stops the tool, and runs the script. Returns gdb's run and the tool's status."""
+    with tempfile.TemporaryDirectory() as folder:
+        prefix = f"--vgdb-prefix={folder}/pipe"
+        with subprocess.Popen(
+            [launcher(), "-q", prefix, *options, program, *arguments], stderr=subprocess.PIPE
+        ) as tool:
+            try:
+                assert any(b"vgdb me" in line for line in tool.stderr)
+                attach = f"target remote | {valgrind().with_name('vgdb')} {prefix} --pid={tool.pid}"
+                commands = [f"-ex={line}" for line in [attach, *script]]
+                return run_command(require_program("gdb"), "-nx", "-batch", *commands, program), tool.wait(60)
+            finally:
+                tool.kill()

@@ -1,12 +1,11 @@
 """Hot code runs as long paths with lazy registers. Neither the client nor the findings may show that."""
 
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
 
-from harness import compile_program, launcher, marked, require_cpu, require_program, run_command, run_tool, valgrind
+from harness import compile_program, marked, require_cpu, run_command, run_tool, run_under_gdb
 
 PROGRAMS = Path(__file__).parent / "programs"
 LATE_GARBAGE = PROGRAMS / "late_garbage.c"
@@ -41,21 +40,13 @@ def test_hot_code_is_translated_again():
     assert discarded(2) > discarded(1_000_000) + 100
 
 
-def test_gdb_stops_at_a_breakpoint_inside_a_path(tmp_path):
-    program = compile_program(LATE_GARBAGE)
-    prefix = f"--vgdb-prefix={tmp_path}/pipe"
-    with subprocess.Popen([launcher(), "-q", "--vgdb-error=1", prefix, program], stderr=subprocess.PIPE) as process:
-        try:
-            assert any(b"vgdb me" in line for line in process.stderr)
-            script = [
-                f"target remote | {valgrind().with_name('vgdb')} {prefix} --pid={process.pid}",
-                "break weight_of",
-                "continue",
-                "up",
-                "print i",
-                "kill",
-            ]
-            gdb = run_command(require_program("gdb"), "-nx", "-batch", *(f"-ex={line}" for line in script), program)
-        finally:
-            process.kill()
+def test_gdb_stops_at_a_breakpoint_inside_a_path():
+    script = [
+        "break weight_of",
+        "continue",
+        "up",
+        "print i",
+        "kill",
+    ]
+    gdb, _ = run_under_gdb(compile_program(LATE_GARBAGE), options=["--vgdb-error=1"], script=script)
     assert "$1 = 19996" in gdb.stdout

@@ -1,21 +1,11 @@
 """Searches that the program or gdb asks for, and Memcheck's options."""
 
 import re
-import subprocess
 
 import pytest
 from leak_runs import EVERY_KIND, STEPS, headlines, run_memcheck, run_steps, summaries, suppressions
 
-from harness import (
-    compile_program,
-    launcher,
-    marked,
-    require_program,
-    run_command,
-    run_tool,
-    valgrind,
-    valgrind_version,
-)
+from harness import compile_program, marked, run_tool, run_under_gdb, valgrind_version
 
 FRAME = "272 (16 direct, 256 indirect) bytes in 1 blocks are definitely lost"
 PIXELS = "256 bytes in 1 blocks are indirectly lost"
@@ -148,29 +138,20 @@ def test_blocks_and_the_pointers_to_them_are_listed():
     assert run.stderr.count("no search yet") == 1
 
 
-def test_gdb(tmp_path):
-    program, prefix = compile_program(STEPS), f"--vgdb-prefix={tmp_path}/pipe"
-    options = ["-q", "--check=leaks", "--leak-check=no", "--vgdb-error=0", "--error-exitcode=9", prefix]
-    with subprocess.Popen(
-        [launcher(), *options, program, "frame", "inside", "keep"], stderr=subprocess.PIPE
-    ) as process:
-        try:
-            assert any(b"vgdb me" in line for line in process.stderr)
-            [(file, line)] = marked(STEPS, "kept")
-            script = [
-                f"target remote | {valgrind().with_name('vgdb')} {prefix} --pid={process.pid}",
-                f"break {file}:{line}",
-                "continue",
-                "monitor leak_check",
-                "monitor leak_check",
-                "monitor leak_check full kinds indirect,possible any limited 1",
-                "monitor leak_check kinds lost",
-                "continue",
-            ]
-            gdb = run_command(require_program("gdb"), "-nx", "-batch", *(f"-ex={line}" for line in script), program)
-            assert process.wait(60) == 0
-        finally:
-            process.kill()
+def test_gdb():
+    [(file, line)] = marked(STEPS, "kept")
+    script = [
+        f"break {file}:{line}",
+        "continue",
+        "monitor leak_check",
+        "monitor leak_check",
+        "monitor leak_check full kinds indirect,possible any limited 1",
+        "monitor leak_check kinds lost",
+        "continue",
+    ]
+    options = ["--check=leaks", "--leak-check=no", "--vgdb-error=0", "--error-exitcode=9"]
+    gdb, status = run_under_gdb(compile_program(STEPS), "frame", "inside", "keep", options=options, script=script)
+    assert status == 0
     assert headlines(gdb) == [
         "50 (+50) bytes in 1 (+1) blocks are possibly lost",
         "272 (+272) (16 (+16) direct, 256 (+256) indirect) bytes in 1 (+1) blocks are definitely lost",

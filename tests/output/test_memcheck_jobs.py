@@ -1,12 +1,21 @@
 """What a job that was written for Memcheck relies on: its options, its XML, CTest's parser and gdb."""
 
 import re
-import subprocess
 import xml.etree.ElementTree as ET
 
 import pytest
 
-from harness import SHARED_PROGRAMS, compile_program, launcher, marked, require_program, run_command, run_tool, valgrind
+from harness import (
+    SHARED_PROGRAMS,
+    compile_program,
+    launcher,
+    marked,
+    require_program,
+    run_command,
+    run_tool,
+    run_under_gdb,
+    valgrind,
+)
 
 PROGRAMS = SHARED_PROGRAMS / "reports"
 STEPS = PROGRAMS / "steps.c"
@@ -120,29 +129,21 @@ def test_ctest_counts_each_finding_once(tmp_path):
     assert re.findall(r"MemCheck: #\d: (\w+) \.+ +Defects: (\d+)", output) == [("bugs", "6")]
 
 
-def test_gdb_stops_at_a_finding(steps, tmp_path):
-    prefix = f"--vgdb-prefix={tmp_path}/pipe"
-    command = [launcher(), "-q", "--vgdb-error=1", prefix, steps, "retries"]
-    with subprocess.Popen(command, stderr=subprocess.PIPE, text=True) as process:
-        try:
-            assert any("vgdb me" in line for line in process.stderr)
-            script = [
-                f"target remote | {valgrind().with_name('vgdb')} {prefix} --pid={process.pid}",
-                "backtrace 1",
-                'eval "monitor xb %p 8", conn',
-                'eval "monitor get_vbits %p 12", conn',
-                'eval "monitor origin %p 4", conn',
-                'eval "monitor origin %p", &conn->timeout',
-                "monitor origin 0x10 4",
-                "monitor findings",
-                "monitor v.info last_error",
-                "monitor help",
-                "continue",
-            ]
-            gdb = run_command(require_program("gdb"), "-nx", "-batch", *(f"-ex={line}" for line in script), steps)
-            assert process.wait(60) == 0
-        finally:
-            process.kill()
+def test_gdb_stops_at_a_finding(steps):
+    script = [
+        "backtrace 1",
+        'eval "monitor xb %p 8", conn',
+        'eval "monitor get_vbits %p 12", conn',
+        'eval "monitor origin %p 4", conn',
+        'eval "monitor origin %p", &conn->timeout',
+        "monitor origin 0x10 4",
+        "monitor findings",
+        "monitor v.info last_error",
+        "monitor help",
+        "continue",
+    ]
+    gdb, status = run_under_gdb(steps, "retries", options=["--vgdb-error=1"], script=script)
+    assert status == 0
     [(_, line)] = marked(STEPS, "USE retries")
     assert re.search(rf"#0 .*use_retries .*steps.c:{line}\n", gdb.stdout)
     assert re.search(r"(\s+00){4}(\s+ff){4}\n0x\w+:\t0x03", gdb.stderr)

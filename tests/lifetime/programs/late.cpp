@@ -2,16 +2,7 @@
 #include <cstdlib>
 #include <new>
 
-#ifdef __clang__
-#define APART __attribute__((noinline))
-#else
-#define APART __attribute__((noipa))
-#endif
-
-static volatile int sink;
-#define DECIDE(condition)                                                                                              \
-    if (condition)                                                                                                     \
-    sink = __LINE__
+#include "decide.h"
 
 enum { ROUNDS = 100 };
 

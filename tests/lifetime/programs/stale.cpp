@@ -5,16 +5,7 @@
 #include <string>
 #include <vector>
 
-#ifdef __clang__
-#define APART __attribute__((noinline))
-#else
-#define APART __attribute__((noipa))
-#endif
-
-static volatile int sink;
-#define DECIDE(condition)                                                                                              \
-    if (condition)                                                                                                     \
-    sink = __LINE__
+#include "decide.h"
 
 APART void *hide(void *pointer) {
     asm volatile("" : "+r"(pointer) : : "memory");
